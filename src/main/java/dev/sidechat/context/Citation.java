@@ -1,0 +1,4 @@
+package dev.sidechat.context;
+
+/** A message that an answer cites as {@code [#ref]}. */
+public record Citation(int ref, String messageId) {}

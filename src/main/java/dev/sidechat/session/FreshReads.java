@@ -1,0 +1,121 @@
+package dev.sidechat.session;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNull;
+
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares one reader among many callers. Reads never overlap, and no caller gets a read that began
+ * before it asked: those who come during one read share the next.
+ */
+final class FreshReads {
+  private static final class Read {
+    final Promise<Session> result = Promise.promise();
+    int waiters;
+  }
+
+  private final Vertx vertx;
+  private final Duration silence;
+  private final Supplier<SessionSource.Reader> newReader;
+  private final Function<Session, Future<Session>> accept;
+  private SessionSource.Reader reader;
+  private @Nullable Read current;
+  private @Nullable Read next;
+  private long timer = -1;
+
+  /** {@code accept} sees each session in order, and its callers wait for it. */
+  FreshReads(
+      Vertx vertx,
+      Duration silence,
+      Supplier<SessionSource.Reader> newReader,
+      Function<Session, Future<Session>> accept) {
+    this.vertx = vertx;
+    this.silence = silence;
+    this.newReader = newReader;
+    this.accept = accept;
+    this.reader = newReader.get();
+  }
+
+  /** {@code onAbort} is given what to run if the caller stops waiting. */
+  Future<Session> read(Consumer<Runnable> onAbort) {
+    if (next == null) {
+      next = new Read();
+    }
+    Read mine = next;
+    mine.waiters++;
+    onAbort.accept(
+        () -> {
+          if (--mine.waiters == 0 && current == mine) {
+            reader.abort();
+          }
+        });
+    startNext();
+    return mine.result.future();
+  }
+
+  boolean busy() {
+    return current != null;
+  }
+
+  private void startNext() {
+    Read read = next;
+    if (current != null || read == null) {
+      return;
+    }
+    current = read;
+    next = null;
+    Future<Session> session =
+        Future.<Void>succeededFuture()
+            .compose(unused -> reader.read())
+            .compose(fresh -> current == read ? accept.apply(fresh) : succeededFuture(fresh));
+    if (!session.isComplete()) {
+      expectProgress(reader.progress());
+    }
+    session.onComplete(outcome -> finish(read, outcome));
+  }
+
+  private void finish(Read read, AsyncResult<Session> outcome) {
+    if (current == read) {
+      vertx.cancelTimer(timer);
+      current = null;
+      read.result.handle(outcome);
+      startNext();
+    }
+  }
+
+  private void expectProgress(long seen) {
+    timer =
+        vertx.setTimer(
+            silence.toMillis(),
+            id -> {
+              if (reader.progress() == seen) {
+                timeOut();
+              } else {
+                expectProgress(reader.progress());
+              }
+            });
+  }
+
+  /** The stuck reader may still finish one day, so a new one takes its place. */
+  private void timeOut() {
+    Read stuck = requireNonNull(current);
+    SessionSource.Reader stuckReader = reader;
+    current = null;
+    reader = newReader.get();
+    stuckReader.abort();
+    stuck.result.fail(
+        new Failure(
+            Reason.TIMEOUT,
+            "The session's history did not arrive within --ask-timeout. Try again."));
+    startNext();
+  }
+}

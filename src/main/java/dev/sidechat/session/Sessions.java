@@ -1,0 +1,278 @@
+package dev.sidechat.session;
+
+import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sidechat.memory.Memory;
+import dev.sidechat.memory.Shelf;
+import io.vertx.core.AsyncResult;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The registry of sources. It keeps a reader for each session in use, tells watchers what changed
+ * and tells listeners of resets. It belongs to the event loop.
+ */
+public final class Sessions {
+  /** Long enough for a person to come back to a session, and rereading is all that it costs. */
+  private static final Duration READER_IDLE = Duration.ofMinutes(30);
+
+  /** A slow source must not hold up the list of the others. */
+  private static final Duration LIST_PATIENCE = Duration.ofSeconds(10);
+
+  /** A source, where it looked, and why it could not list its sessions, if so. */
+  public record SourceState(String name, @Nullable String location, @Nullable String error) {}
+
+  /** All sessions, newest first. */
+  public record Listing(List<SessionInfo> sessions, List<SourceState> sources) {}
+
+  /** Changes are heard from the moment that {@code ready} completes until {@code stop} is run. */
+  public record Watch(Future<Void> ready, Runnable stop) {}
+
+  public static final Comparator<SessionInfo> NEWEST_FIRST =
+      Comparator.<SessionInfo>comparingLong(info -> -requireNonNullElse(info.updatedAt(), 0L))
+          .thenComparing(info -> info.sessionKey().toString());
+
+  private final Vertx vertx;
+  private final Epochs epochs;
+  private final Duration silence;
+  private final Map<String, SessionSource> sources = new LinkedHashMap<>();
+  private final List<SessionListener> listeners = new ArrayList<>();
+  private final Shelf<SessionKey, Follower> followers;
+
+  public Sessions(
+      Vertx vertx, Memory memory, Epochs epochs, Duration silence, List<SessionSource> all) {
+    this.vertx = vertx;
+    this.epochs = epochs;
+    this.silence = silence;
+    this.followers = memory.shelf(Memory.Tier.REREADABLE, READER_IDLE, Follower::heapBytes);
+    all.forEach(source -> sources.put(source.name(), source));
+    sources.values().forEach(source -> source.start(signalsOf(source)));
+  }
+
+  /** Parses a key, and throws invalid params unless its source is known. */
+  public SessionKey key(String text) {
+    SessionKey key = SessionKey.parse(text);
+    sourceOf(key);
+    return key;
+  }
+
+  public void addListener(SessionListener listener) {
+    listeners.add(listener);
+  }
+
+  /** The session as it is now. */
+  public Future<Session> read(SessionKey key) {
+    return read(key, abort -> {});
+  }
+
+  /** As {@link #read(SessionKey)}; {@code onAbort} is given what to run on giving up. */
+  public Future<Session> read(SessionKey key, Consumer<Runnable> onAbort) {
+    return follower(key).read(onAbort);
+  }
+
+  /** A session that cannot be read yet can be watched; it is announced as replaced once it can. */
+  public Watch watch(SessionKey key, Consumer<SessionChange> watcher) {
+    return follower(key).watch(watcher);
+  }
+
+  public Future<Listing> list() {
+    List<SessionInfo> found = new ArrayList<>();
+    List<Future<SourceState>> states = new ArrayList<>();
+    for (SessionSource source : sources.values()) {
+      states.add(
+          source
+              .list()
+              .timeout(LIST_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+              .map(found::addAll)
+              .transform(
+                  outcome ->
+                      succeededFuture(
+                          new SourceState(source.name(), source.location(), trouble(outcome)))));
+    }
+    return Future.all(states)
+        .map(all -> new Listing(found.stream().sorted(NEWEST_FIRST).toList(), all.list()));
+  }
+
+  /** Drops what is kept about a session. It never writes to an agent. */
+  public Future<Void> reset(SessionKey key) {
+    return announceReset(key, SessionListener.Cause.REQUESTED);
+  }
+
+  /** Tells watchers alone of a reset, as when another server has done the rest. */
+  public void heardOfReset(SessionKey key) {
+    Follower follower = followers.get(key);
+    if (follower != null) {
+      follower.tell(new SessionChange.Reset());
+    }
+  }
+
+  public Future<Void> close() {
+    followers.entries().values().forEach(Follower::stopPolling);
+    return Future.join(sources.values().stream().map(SessionSource::close).toList()).mapEmpty();
+  }
+
+  private static @Nullable String trouble(AsyncResult<?> listed) {
+    if (listed.succeeded()) {
+      return null;
+    }
+    return listed.cause() instanceof TimeoutException
+        ? "It did not list its sessions in time."
+        : Failure.of(listed.cause()).getMessage();
+  }
+
+  private Future<Void> announceReset(SessionKey key, SessionListener.Cause cause) {
+    return Future.all(listeners.stream().map(listener -> listener.reset(key, cause)).toList())
+        .onSuccess(all -> heardOfReset(key))
+        .mapEmpty();
+  }
+
+  private SessionSource sourceOf(SessionKey key) {
+    SessionSource source = sources.get(key.source());
+    if (source == null) {
+      throw Failure.invalid(
+          "A session key starts with one of " + String.join(":, ", sources.keySet()) + ":.");
+    }
+    return source;
+  }
+
+  private Follower follower(SessionKey key) {
+    Follower known = followers.get(key);
+    return known != null ? known : new Follower(key, sourceOf(key));
+  }
+
+  private SessionSource.Signals signalsOf(SessionSource source) {
+    return new SessionSource.Signals() {
+      @Override
+      public void changed(String id) {
+        Follower follower = followers.get(new SessionKey(source.name(), id));
+        if (follower != null) {
+          follower.refresh();
+        }
+      }
+
+      @Override
+      public void reset(String id) {
+        Sessions.this.reset(new SessionKey(source.name(), id));
+      }
+    };
+  }
+
+  /** One session in use. It is pinned while it is being read or watched. */
+  private final class Follower {
+    private final SessionKey key;
+    private final SessionSource source;
+    private final FreshReads reads;
+    private final Set<Consumer<SessionChange>> watchers = new LinkedHashSet<>();
+    private @Nullable Transcript last;
+    private long pollTimer = -1;
+
+    Follower(SessionKey key, SessionSource source) {
+      this.key = key;
+      this.source = source;
+      this.reads = new FreshReads(vertx, silence, () -> source.reader(key.id()), this::accept);
+    }
+
+    long heapBytes() {
+      return 2048 + (last == null || source.holdsTranscripts() ? 0 : last.heapBytes());
+    }
+
+    Future<Session> read(Consumer<Runnable> onAbort) {
+      Future<Session> session = reads.read(onAbort);
+      if (!session.isComplete()) {
+        shelve();
+      }
+      return session.andThen(outcome -> shelve());
+    }
+
+    void refresh() {
+      read(abort -> {});
+    }
+
+    Watch watch(Consumer<SessionChange> watcher) {
+      AtomicBoolean started = new AtomicBoolean();
+      Consumer<SessionChange> afterStart =
+          change -> {
+            if (started.get()) {
+              watcher.accept(change);
+            }
+          };
+      watchers.add(afterStart);
+      Duration interval = source.pollInterval();
+      if (watchers.size() == 1 && interval != null) {
+        pollTimer = vertx.setPeriodic(interval.toMillis(), id -> poll());
+      }
+      return new Watch(
+          read(abort -> {}).andThen(outcome -> started.set(true)).<Void>mapEmpty().otherwiseEmpty(),
+          () -> {
+            if (watchers.remove(afterStart) && watchers.isEmpty()) {
+              stopPolling();
+              shelve();
+            }
+          });
+    }
+
+    void stopPolling() {
+      vertx.cancelTimer(pollTimer);
+    }
+
+    void tell(SessionChange change) {
+      List.copyOf(watchers).forEach(watcher -> watcher.accept(change));
+    }
+
+    private void poll() {
+      if (!reads.busy()) {
+        refresh();
+      }
+    }
+
+    private Future<Session> accept(Session session) {
+      String epoch = session.epoch();
+      Future<Boolean> wasReset =
+          epoch == null ? succeededFuture(false) : epochs.advance(key, epoch);
+      return wasReset
+          .compose(
+              reset ->
+                  reset ? announceReset(key, SessionListener.Cause.DISCOVERED) : succeededFuture())
+          .map(
+              unused -> {
+                Transcript before = last;
+                last = session.transcript();
+                if (!watchers.isEmpty()) {
+                  SessionChange change =
+                      before == null
+                          ? new SessionChange.Replaced()
+                          : SessionChange.between(before, session.transcript());
+                  if (change != null) {
+                    tell(change);
+                  }
+                }
+                return session;
+              });
+    }
+
+    private void shelve() {
+      if (reads.busy() || !watchers.isEmpty()) {
+        followers.pin(key, this);
+      } else if (last == null || source.holdsTranscripts()) {
+        followers.remove(key);
+      } else {
+        followers.put(key, this);
+        followers.unpin(key);
+      }
+    }
+  }
+}
