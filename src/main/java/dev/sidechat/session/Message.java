@@ -32,7 +32,7 @@ public record Message(
 
   /** Roughly the heap that it takes in a {@link MessageLog}. */
   public long heapBytes() {
-    long labels =
+    int labels =
         id.length() + (tool == null ? 0 : tool.length()) + (callId == null ? 0 : callId.length());
     return 240L + labels + (isLatin1(text) ? 1L : 2L) * text.length();
   }
