@@ -1,0 +1,7 @@
+package dev.sidechat.command;
+
+/** What {@code /btw} means. */
+public enum BtwMode {
+  ASK,
+  NOTE
+}

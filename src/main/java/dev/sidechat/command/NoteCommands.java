@@ -1,0 +1,97 @@
+package dev.sidechat.command;
+
+import dev.sidechat.notes.Note;
+import dev.sidechat.notes.Notes;
+import dev.sidechat.session.SessionKey;
+import dev.sidechat.text.Lines;
+import io.vertx.core.Future;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out {@code /note} in all its forms and words the reply, for any plain-text surface. */
+public final class NoteCommands {
+  private static final Pattern REMOVE =
+      Pattern.compile("remove[\\s\\p{Z}]+(-?\\d+)", Pattern.CASE_INSENSITIVE);
+  private static final int EXCERPT_CHARACTERS = 80;
+
+  private final Notes notes;
+  private final InstantSource clock;
+
+  public NoteCommands(Notes notes) {
+    this.notes = notes;
+    this.clock = notes.clock();
+  }
+
+  /** {@code command} is of the kind {@code NOTE}. The caller has checked access. */
+  public Future<String> run(SessionKey key, Command command) {
+    String text = command.text();
+    if (text.isEmpty()) {
+      return list(key).map(list -> command.usage() + "\n\n" + list);
+    }
+    if (text.equalsIgnoreCase("list")) {
+      return list(key);
+    }
+    if (text.equalsIgnoreCase("clear")) {
+      return notes.clear(key).map("Notes cleared.");
+    }
+    Matcher remove = REMOVE.matcher(text);
+    if (remove.matches()) {
+      return remove(key, remove.group(1), command.name());
+    }
+    return notes.add(key, text).map(added -> withHint(added.ack(), added.hint()));
+  }
+
+  private Future<String> list(SessionKey key) {
+    return notes.list(key).map(all -> all.isEmpty() ? "No notes." : numbered(key, all));
+  }
+
+  private String numbered(SessionKey key, List<Note> all) {
+    String lines =
+        IntStream.range(0, all.size())
+            .mapToObj(index -> (index + 1) + ". " + describe(all.get(index)))
+            .collect(Collectors.joining("\n"));
+    return withHint(lines, all.stream().anyMatch(Note::pending) ? notes.hint(key) : null);
+  }
+
+  private Future<String> remove(SessionKey key, String number, String name) {
+    // The cast saturates, so a number of any length is merely out of range.
+    int position = (int) Double.parseDouble(number);
+    return notes
+        .removeAt(key, position)
+        .map(
+            removed ->
+                removed
+                    .map(note -> "Removed: " + Lines.first(note.text(), EXCERPT_CHARACTERS))
+                    .orElse("There is no note with that number. See /" + name + " list."));
+  }
+
+  private String describe(Note note) {
+    Long deliveredAt = note.deliveredAt();
+    String receipt =
+        deliveredAt == null
+            ? "added " + ago(note.addedAt()) + ", not delivered yet"
+            : "delivered " + ago(deliveredAt);
+    return note.text() + " (" + receipt + ")";
+  }
+
+  private String ago(long time) {
+    Duration age = Duration.ofMillis(clock.millis() - time);
+    if (age.toMinutes() < 1) {
+      return "just now";
+    }
+    if (age.toHours() < 1) {
+      return age.toMinutes() + " min ago";
+    }
+    return age.toDays() < 2 ? age.toHours() + " h ago" : age.toDays() + " days ago";
+  }
+
+  private static String withHint(String reply, @Nullable String hint) {
+    return hint == null ? reply : reply + "\n\n" + hint;
+  }
+}

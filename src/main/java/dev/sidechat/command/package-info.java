@@ -1,0 +1,5 @@
+/** The slash commands, parsed once for every surface. */
+@NullMarked
+package dev.sidechat.command;
+
+import org.jspecify.annotations.NullMarked;
