@@ -42,8 +42,4 @@ public enum Agent {
   public Path folder(Map<String, String> env) {
     return this == CLAUDE ? Environment.claudeDir(env) : Environment.codexDir(env);
   }
-
-  Path hooksFile(Map<String, String> env) {
-    return folder(env).resolve(this == CLAUDE ? "settings.json" : "hooks.json");
-  }
 }

@@ -2,16 +2,17 @@ package dev.sidechat.hook;
 
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.session.SessionKey;
+import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Knows whether anything on this machine will bring a session's notes to its agent. */
 public final class Collectors {
-  private static final Pattern OUR_COMMAND = Pattern.compile("sidechat['\"]? +hook\\b");
+  private static final String CLAIM_VERSION = "1";
 
   private final Map<String, String> env;
   private final Path claims;
@@ -28,26 +29,42 @@ public final class Collectors {
           + " To reach the agent, send it as a message.";
     }
     Agent agent = Agent.of(key);
-    if (agent == null || isClaimed(key) || hasHook(agent)) {
+    if (agent == null || isClaimed(key) || hasHook(key)) {
       return null;
     }
-    return "Nothing brings notes to " + agent.title() + " yet. Run: sidechat hook install";
+    return "No hook brings notes to "
+        + agent.title()
+        + " yet. Run: sidechat hook install "
+        + agent.source();
   }
 
-  private boolean hasHook(Agent agent) {
-    try {
-      return OUR_COMMAND.matcher(Files.readString(agent.hooksFile(env))).find();
-    } catch (IOException none) {
-      return false;
-    }
+  public boolean hasHook(SessionKey key) {
+    Agent agent = Agent.of(key);
+    return agent != null && new Installation(agent, env).isActive();
   }
 
-  private boolean isClaimed(SessionKey key) {
+  /** Records that this process collects the session's notes, until it ends or releases them. */
+  public void claim(SessionKey key) throws IOException {
+    PrivateFiles.write(claimFile(key), CLAIM_VERSION + " " + ProcessHandle.current().pid() + "\n");
+  }
+
+  public void release(SessionKey key) throws IOException {
+    Files.deleteIfExists(claimFile(key));
+  }
+
+  /** Whether a process that is still running has claimed the session. */
+  public boolean isClaimed(SessionKey key) {
     try {
-      String pid = Files.readString(claims.resolve(NoteFiles.fileName(key)));
-      return ProcessHandle.of(Long.parseLong(pid.strip())).isPresent();
+      List<String> words = List.of(Files.readString(claimFile(key)).strip().split(" ", -1));
+      return words.size() == 2
+          && words.get(0).equals(CLAIM_VERSION)
+          && ProcessHandle.of(Long.parseLong(words.get(1))).isPresent();
     } catch (IOException | NumberFormatException none) {
       return false;
     }
+  }
+
+  private Path claimFile(SessionKey key) {
+    return claims.resolve(NoteFiles.fileName(key));
   }
 }

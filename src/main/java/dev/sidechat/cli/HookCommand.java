@@ -1,0 +1,148 @@
+package dev.sidechat.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sidechat.command.BtwMode;
+import dev.sidechat.hook.Agent;
+import dev.sidechat.hook.Hook;
+import dev.sidechat.hook.Installation;
+import dev.sidechat.session.Failure;
+import dev.sidechat.text.Environment;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code sidechat hook}. It never exits with 2, which would make an agent drop its prompt. */
+@Command(
+    name = "hook",
+    exitCodeOnInvalidInput = 1,
+    description = {
+      "Bring notes to Claude Code and Codex.",
+      "'install' and 'uninstall' edit the agents' settings. Without either, this is the hook itself,"
+          + " which reads an agent's event from standard input."
+    })
+final class HookCommand implements Callable<Integer> {
+  enum Action {
+    INSTALL,
+    UNINSTALL
+  }
+
+  @Parameters(index = "0", arity = "0..1", paramLabel = "install|uninstall")
+  private @Nullable Action action;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "claude|codex",
+      description = "Whose settings to edit. Default: each agent that has a folder.")
+  private @Nullable Agent named;
+
+  @Option(
+      names = "--agent",
+      paramLabel = "claude|codex",
+      description = "The agent that runs the hook. Default: told from its event.")
+  private @Nullable Agent agent;
+
+  @Option(names = "--btw", paramLabel = "ask|note", description = "With note, /btw is /note.")
+  private BtwMode btw = BtwMode.ASK;
+
+  @Mixin private StateDir stateDir = new StateDir();
+
+  private final Map<String, String> env = System.getenv();
+
+  @Override
+  public Integer call() {
+    if (action == null) {
+      return answerEvent();
+    }
+    boolean allWent = true;
+    for (Agent each : agents()) {
+      allWent &= edit(each);
+    }
+    return allWent ? 0 : 1;
+  }
+
+  private int answerEvent() {
+    if (!"1".equals(env.get("SIDECHAT_SIDE_QUESTION"))) {
+      try {
+        Hook hook = new Hook(stateDir.path(), InstantSource.system(), btw);
+        System.out.writeBytes(hook.answer(System.in, agent).getBytes(UTF_8));
+        System.out.flush();
+      } catch (IOException e) {
+        System.err.println("sidechat: The hook's input is not JSON.");
+      } catch (RuntimeException e) {
+        System.err.println("sidechat: " + Failure.of(e).getMessage());
+      }
+    }
+    return 0;
+  }
+
+  private List<Agent> agents() {
+    Agent only = named != null ? named : agent;
+    if (only != null) {
+      return List.of(only);
+    }
+    List<Agent> present =
+        Stream.of(Agent.values()).filter(each -> Files.isDirectory(each.folder(env))).toList();
+    return present.isEmpty() ? List.of(Agent.values()) : present;
+  }
+
+  private boolean edit(Agent target) {
+    Installation installation = new Installation(target, env);
+    try {
+      System.out.println(
+          target.title()
+              + ": "
+              + (action == Action.INSTALL
+                  ? install(target, installation)
+                  : uninstall(installation)));
+      return true;
+    } catch (IOException e) {
+      System.err.printf(
+          "sidechat: Cannot edit %s: %s. Fix that and try again.%n", installation.file(), cause(e));
+      return false;
+    }
+  }
+
+  private String install(Agent target, Installation installation) throws IOException {
+    // The agent may run with another PATH and environment, so the line depends on neither.
+    List<String> line = new ArrayList<>();
+    line.add(requireNonNullElse(Environment.value(env, "SIDECHAT_LAUNCHER"), "sidechat"));
+    line.addAll(List.of("hook", "--agent", target.source()));
+    line.addAll(List.of("--state-dir", stateDir.path().toString()));
+    if (btw == BtwMode.NOTE) {
+      line.addAll(List.of("--btw", "note"));
+    }
+    String outcome = installation.install(line) ? "installed in " : "already installed in ";
+    String next =
+        target == Agent.CODEX
+            ? "Start codex and trust the hook when it asks; it skips the hook until then."
+                + " Then type: note: TEXT"
+            : "Restart claude, then type: /note TEXT";
+    return outcome + installation.file() + "\n  " + next;
+  }
+
+  private static String uninstall(Installation installation) throws IOException {
+    return (installation.uninstall() ? "removed from " : "not installed in ") + installation.file();
+  }
+
+  private static String cause(IOException e) {
+    if (e instanceof CharacterCodingException) {
+      return "it is not UTF-8";
+    }
+    return e instanceof FileSystemException ? e.toString() : String.valueOf(e.getMessage());
+  }
+}
