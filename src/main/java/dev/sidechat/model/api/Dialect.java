@@ -1,0 +1,18 @@
+package dev.sidechat.model.api;
+
+import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
+import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
+
+/** What is particular to one vendor's API. */
+interface Dialect {
+  Flow.Publisher<ChatModelStreamingEvent> stream(Round round);
+
+  /** The quirk that would avoid this refusal of a field, if this dialect knows of one. */
+  @Nullable Quirk remedy(Round round, Refusal refusal);
+
+  /** Whether the provider caches a prefix only when it is marked. */
+  default boolean marksCache() {
+    return false;
+  }
+}

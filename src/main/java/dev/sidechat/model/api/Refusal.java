@@ -1,0 +1,133 @@
+package dev.sidechat.model.api;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sidechat.model.Failures;
+import dev.sidechat.session.Failure;
+import dev.sidechat.text.Json;
+import io.vertx.core.MultiMap;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A provider's error: an HTTP error status, or an error event inside a stream. */
+final class Refusal extends RuntimeException {
+  private static final int IN_STREAM = 200;
+
+  final int status;
+  private final String said;
+  private final @Nullable Long retryAfterMs;
+
+  private Refusal(int status, String said, @Nullable Long retryAfterMs) {
+    super(null, null, false, /* writableStackTrace= */ false);
+    this.status = status;
+    this.said = said;
+    this.retryAfterMs = retryAfterMs;
+  }
+
+  static Refusal ofResponse(int status, MultiMap headers, String body) {
+    return new Refusal(status, explanation(body), retryAfterMs(headers));
+  }
+
+  /** Null unless the event reports an error. */
+  static @Nullable Refusal ofEvent(@Nullable String name, String data) {
+    if (!"error".equals(name) && !(data.contains("\"error\"") && tree(data).hasNonNull("error"))) {
+      return null;
+    }
+    JsonNode error = tree(data).path("error");
+    boolean limited =
+        error.path("code").asInt() == 429 || error.path("type").asText().startsWith("rate_limit");
+    return new Refusal(limited ? 429 : IN_STREAM, explanation(data), null);
+  }
+
+  /** Whether the request itself was refused, with an explanation that has one of these words. */
+  boolean names(String... words) {
+    // llama.cpp refuses a field with 500, and OpenRouter with 404.
+    return Set.of(400, 404, 422, 500, 501).contains(status)
+        && Arrays.stream(words).anyMatch(said.toLowerCase(Locale.ROOT)::contains);
+  }
+
+  /** Whether the same request may well succeed in a moment. */
+  boolean isPassing() {
+    return retryAfterMs == null && (status == 502 || status == 503 || status == 529);
+  }
+
+  Failure toFailure(Endpoint endpoint) {
+    String what = status == IN_STREAM ? " failed in mid-answer" : " answered HTTP " + status;
+    // The explanation of a 401 says no more than the status, and tends to quote the key.
+    String why = said.isBlank() || status == 401 ? "" : " (" + endpoint.quote(said) + ")";
+    return new Failure(
+        Failures.reasonOf(status),
+        "The model at " + endpoint.origin + what + why + ". " + advice(endpoint),
+        status == 429 ? retryAfterMs : null,
+        null);
+  }
+
+  private String advice(Endpoint endpoint) {
+    String variable = endpoint.vendor.keyVariable;
+    if ((status == 401 || status == 403) && variable != null) {
+      return endpoint.key == null
+          ? "It needs a key: set " + variable + "."
+          : "It refused the key: check " + variable + ".";
+    }
+    if (status == 413 || names("context length", "context window", "context size", "too long")) {
+      return "Lower --context-bytes, or choose a model with a larger context.";
+    }
+    return switch (Failures.reasonOf(status)) {
+      case RATE_LIMITED -> "That is its rate limit or quota. Try again later.";
+      case MODEL_REJECTED -> "Check --model and --model-url.";
+      default -> "Try again.";
+    };
+  }
+
+  /** Takes only the fields that explain, since some servers echo the whole request beside them. */
+  private static String explanation(String body) {
+    JsonNode root = tree(body);
+    if (root.isMissingNode()) {
+      return body.contains("{") || body.contains("<") ? "" : body;
+    }
+    JsonNode error = root.isArray() ? root.path(0) : root;
+    for (String wrapper : List.of("error", "message", "detail")) {
+      error = error.hasNonNull(wrapper) ? error.get(wrapper) : error;
+    }
+    if (!error.isArray()) {
+      return error.asText();
+    }
+    List<String> flaws = new ArrayList<>();
+    error.forEach(flaw -> flaws.add(flaw.path("loc") + " " + flaw.path("msg").asText()));
+    return String.join("; ", flaws);
+  }
+
+  private static JsonNode tree(String json) {
+    try {
+      return Json.MAPPER.readTree(json);
+    } catch (JsonProcessingException e) {
+      return Json.MAPPER.missingNode();
+    }
+  }
+
+  private static @Nullable Long retryAfterMs(MultiMap headers) {
+    String millis = headers.get("retry-after-ms");
+    String value = millis != null ? millis : headers.get("retry-after");
+    if (value == null) {
+      return null;
+    }
+    if (value.matches("\\d{1,9}(\\.\\d+)?")) {
+      return Math.round(Double.parseDouble(value) * (millis != null ? 1 : 1000));
+    }
+    try {
+      Instant until = ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant();
+      return Math.max(0, Duration.between(Instant.now(), until).toMillis());
+    } catch (DateTimeParseException e) {
+      return null;
+    }
+  }
+}
