@@ -1,0 +1,133 @@
+package dev.sidechat.source.file;
+
+import static io.vertx.core.Future.succeededFuture;
+
+import dev.sidechat.session.Failure;
+import dev.sidechat.session.Reason;
+import dev.sidechat.session.Session;
+import dev.sidechat.session.SessionInfo;
+import dev.sidechat.session.SessionSource;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source whose sessions are files. Files are read on workers. Watched sessions are polled, which
+ * works on every file system, and a poll that finds nothing new stays on the event loop.
+ */
+public abstract class FileSource implements SessionSource {
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+
+  /** Reads a session as it is now, and adds to {@code watch} every file that it depends on. */
+  @FunctionalInterface
+  protected interface Look {
+    Session at(Watch watch) throws IOException;
+  }
+
+  protected final Allowance allowance;
+  private final Vertx vertx;
+  private final Path folder;
+
+  /** Outlives readers, so that a session past the allowance is read only once. */
+  private final Map<Path, Stamp> tooLarge = new ConcurrentHashMap<>();
+
+  private @Nullable Future<List<SessionInfo>> listing;
+  private @Nullable Future<List<SessionInfo>> nextListing;
+
+  protected FileSource(Vertx vertx, Path folder, long maxBytes) {
+    this.vertx = vertx;
+    this.folder = folder;
+    this.allowance = new Allowance(maxBytes);
+  }
+
+  /** Finds all sessions. It runs on a worker, and never twice at once. */
+  protected abstract List<SessionInfo> findAll() throws IOException;
+
+  /** Those who ask during one listing share the next, so that none gets a stale one. */
+  @Override
+  public final Future<List<SessionInfo>> list() {
+    if (listing == null || listing.isComplete()) {
+      listing = onWorker(this::findAll);
+      nextListing = null;
+      return listing;
+    }
+    if (nextListing == null) {
+      nextListing = listing.transform(outcome -> list());
+    }
+    return nextListing;
+  }
+
+  @Override
+  public final String location() {
+    return folder.toString();
+  }
+
+  @Override
+  public final Duration pollInterval() {
+    return POLL_INTERVAL;
+  }
+
+  protected final <C extends Conversation> FollowedFile<C> follow() {
+    return new FollowedFile<>(allowance, tooLarge);
+  }
+
+  protected final Reader reader(FollowedFile<?> file, Look look) {
+    return new Reader() {
+      private @Nullable Seen seen;
+
+      @Override
+      public Future<Session> read() {
+        if (seen != null && seen.watch().holds()) {
+          return succeededFuture(seen.session());
+        }
+        seen = null;
+        Watch watch = new Watch();
+        return onWorker(() -> look.at(watch))
+            .map(
+                session -> {
+                  seen = new Seen(session, watch);
+                  return session;
+                });
+      }
+
+      @Override
+      public long progress() {
+        return file.progress();
+      }
+    };
+  }
+
+  protected final Failure notFound() {
+    return new Failure(
+        Reason.SESSION_NOT_FOUND,
+        "There is no such session in " + folder + ". Its file is made at the first prompt.");
+  }
+
+  private <T> Future<T> onWorker(Callable<T> job) {
+    return vertx.executeBlocking(
+        () -> {
+          try {
+            return job.call();
+          } catch (IOException e) {
+            String cause =
+                e instanceof AccessDeniedException
+                    ? "no access to " + e.getMessage()
+                    : e.getMessage();
+            throw new Failure(
+                Reason.HISTORY_UNAVAILABLE,
+                "The agent's files could not be read: " + cause + ". Check them and try again.");
+          }
+        },
+        /* ordered= */ false);
+  }
+
+  private record Seen(Session session, Watch watch) {}
+}

@@ -1,0 +1,151 @@
+package dev.sidechat.source.file;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.sidechat.text.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over JSON Lines. Blocks start small, since most reads are a few new lines, and grow to a
+ * size whose lines are worth parsing on all cores.
+ */
+public final class JsonLines {
+  private static final int FIRST_BLOCK = 16 << 10;
+  private static final int PARALLEL_BLOCK = 512 << 10;
+  private static final int LAST_BLOCK = 1 << 20;
+
+  private final Projection fields;
+  private final int lineAllowance;
+  private byte[] block = new byte[FIRST_BLOCK];
+  private int filled;
+
+  /** The start of the block's first line, if that outgrew the blocks before. */
+  private @Nullable LongLine longLine;
+
+  JsonLines(Projection fields, int lineAllowance) {
+    this.fields = fields;
+    this.lineAllowance = lineAllowance;
+  }
+
+  /** Passes on a file's records for as long as {@code sink} returns true. */
+  public static void read(Stamp file, Projection fields, Predicate<JsonNode> sink)
+      throws IOException {
+    try (InputStream in = file.open(0)) {
+      new JsonLines(fields, Allowance.LEAST_LINE).read(in, Long.MAX_VALUE, sink);
+    }
+  }
+
+  /** A file's first record, or a missing node. */
+  public static JsonNode first(Stamp file, Projection fields) throws IOException {
+    List<JsonNode> found = new ArrayList<>(1);
+    read(file, fields, record -> !(record.isObject() && found.add(record)));
+    return found.isEmpty() ? MissingNode.getInstance() : found.get(0);
+  }
+
+  /**
+   * Passes on each record, and a missing node for each damaged line, for as long as {@code sink}
+   * returns true. A last line that may be half written is left for a later pass.
+   *
+   * @return how many bytes are done with, at most {@code limit}
+   */
+  long read(InputStream in, long limit, Predicate<JsonNode> sink) throws IOException {
+    long blockStart = 0;
+    long done = 0;
+    while (fill(in, limit - blockStart - filled)) {
+      int[] ends = lineEnds();
+      JsonNode[] records = parseLines(ends);
+      for (int i = 0; i < ends.length; i++) {
+        done = blockStart + ends[i];
+        if (records[i] != null && !sink.test(records[i])) {
+          return done;
+        }
+      }
+      blockStart += discard(ends.length == 0 ? 0 : ends[ends.length - 1]);
+    }
+    boolean mayGrow = longLine != null || block[0] == '{';
+    JsonNode last = parse(0, filled);
+    if (last != null && (last.isObject() || !mayGrow)) {
+      boolean unusedAtTheEnd = sink.test(last);
+    }
+    return last != null && last.isObject() ? blockStart + filled : done;
+  }
+
+  private boolean fill(InputStream in, long remaining) throws IOException {
+    int read = in.readNBytes(block, filled, (int) Math.min(block.length - filled, remaining));
+    filled += read;
+    return read > 0;
+  }
+
+  /** The offset after each line break. */
+  private int[] lineEnds() {
+    IntStream.Builder ends = IntStream.builder();
+    for (int end = lineEnd(block, 0, filled); end > 0; end = lineEnd(block, end, filled)) {
+      ends.add(end);
+    }
+    return ends.build().toArray();
+  }
+
+  private static int lineEnd(byte[] bytes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      if (bytes[i] == '\n') {
+        return i + 1;
+      }
+    }
+    return -1;
+  }
+
+  private @Nullable JsonNode[] parseLines(int[] ends) {
+    @Nullable JsonNode[] records = new JsonNode[ends.length];
+    IntStream lines = IntStream.range(0, ends.length);
+    (filled >= PARALLEL_BLOCK ? lines.parallel() : lines)
+        .forEach(i -> records[i] = parse(i == 0 ? 0 : ends[i - 1], ends[i]));
+    return records;
+  }
+
+  /** Makes room by dropping the lines that are done, and returns how many bytes went. */
+  private int discard(int done) {
+    int dropped = done;
+    if (done == 0 && filled == LAST_BLOCK) {
+      if (longLine == null) {
+        longLine = new LongLine(lineAllowance);
+      }
+      longLine.append(block, filled);
+      dropped = filled;
+    }
+    byte[] next = filled == block.length && filled < LAST_BLOCK ? new byte[filled * 2] : block;
+    filled -= dropped;
+    System.arraycopy(block, dropped, next, 0, filled);
+    block = next;
+    return dropped;
+  }
+
+  private @Nullable JsonNode parse(int from, int to) {
+    LongLine line = from == 0 ? longLine : null;
+    if (line == null) {
+      return parse(block, from, to);
+    }
+    longLine = null;
+    line.append(block, to);
+    return parse(line.bytes(), 0, line.size());
+  }
+
+  /** Null for a blank line. */
+  private @Nullable JsonNode parse(byte[] bytes, int from, int to) {
+    try (JsonParser parser = Json.MAPPER.getFactory().createParser(bytes, from, to - from)) {
+      if (parser.nextToken() == null) {
+        return null;
+      }
+      JsonNode record = fields.read(parser);
+      return record.isObject() && parser.nextToken() == null ? record : MissingNode.getInstance();
+    } catch (IOException damaged) {
+      return MissingNode.getInstance();
+    }
+  }
+}
