@@ -1,0 +1,2 @@
+import "../rail/index.js";
+import "./app.js";

@@ -1,0 +1,41 @@
+import type { Problem, Reason } from "./protocol.js";
+
+/** A failed call. The reason `disconnected` leaves open whether the server received it. */
+export class SidechatError extends Error {
+  override readonly name = "SidechatError";
+  readonly reason: Reason | "disconnected";
+  readonly retryable: boolean;
+  readonly retryAfterMs?: number;
+  /** Set when a question was accepted and then failed. */
+  readonly exchangeId?: string;
+
+  constructor(message: string, data: ErrorData = {}) {
+    super(message);
+    this.reason = data.reason ?? "internal_error";
+    this.retryable = data.retryable ?? false;
+    this.retryAfterMs = data.retryAfterMs;
+    this.exchangeId = data.exchangeId;
+  }
+
+  static disconnected(): SidechatError {
+    return new SidechatError("sidechat is not connected. Try again when it is back.", {
+      reason: "disconnected",
+      retryable: true,
+    });
+  }
+
+  static from(error: unknown): SidechatError {
+    return error instanceof SidechatError ? error : new SidechatError(String(error));
+  }
+}
+
+export interface ErrorData extends Partial<Pick<Problem, "retryable" | "retryAfterMs">> {
+  reason?: Reason | "disconnected";
+  exchangeId?: string;
+}
+
+/** What to tell the user of a failure; nothing if the connection's own status already says it. */
+export function complaint(error: unknown): string | undefined {
+  const { reason, message } = SidechatError.from(error);
+  return reason === "disconnected" ? undefined : message;
+}

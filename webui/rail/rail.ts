@@ -1,0 +1,242 @@
+import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
+import { property, query, state } from "lit/decorators.js";
+import { SidechatClient, type TokenProvider } from "../client/client.js";
+import type { Citation, Quote } from "../client/protocol.js";
+import { parseCommand } from "../ui/commands.js";
+import { icon } from "../ui/icons.js";
+import { define, fire } from "../ui/view.js";
+import type { RailEventMap } from "./events.js";
+import { focusedElement, HostMessages } from "./host-page.js";
+import { RailKeys } from "./keys.js";
+import "./panel/panel.js";
+import type { Panel } from "./panel/panel.js";
+import styles from "./rail.css";
+import "./resizer.js";
+import "./selection-popup.js";
+import type { SelectionPopup } from "./selection-popup.js";
+import { Conversation } from "./state/conversation.js";
+
+/** Below this width the open rail covers the page. Its style sheet has the same figure. */
+const COVERS_PAGE = "(max-width: 720px)";
+
+/**
+ * A side chat about one agent session. Its events are in {@link RailEventMap}, and its CSS
+ * properties and parts in `docs/embedding.md`.
+ */
+export class SidechatRail extends LitElement {
+  static override styles = unsafeCSS(styles);
+
+  /** The server's address. By default, where this module was loaded from. */
+  @property() url?: string;
+  /** The session's key, such as `push:order-17`. */
+  @property() session?: string;
+  /** A token or, as a property, a function that gives a fresh one for each connection. */
+  @property() token?: string | TokenProvider;
+  /** A connection to share with the page, in place of `url` and `token`. */
+  @property({ attribute: false }) client?: SidechatClient;
+  /** Selects the page's messages. Each gives its id in `data-message-id` or `id`. */
+  @property() messages = "[data-message-id]";
+  /** Whether the rail is expanded. Unlike `show()`, setting it leaves the focus alone. */
+  @property({ type: Boolean, reflect: true }) open = false;
+  /** Takes a place in the page's layout instead of floating over its edge. */
+  @property({ type: Boolean, reflect: true }) inline = false;
+
+  @state() private conversation?: Conversation;
+  @query("sidechat-panel") private panel?: Panel;
+  @query("sidechat-popup") private popup?: SelectionPopup;
+  #ownClient?: SidechatClient;
+  #stops: (() => void)[] = [];
+  #returnFocusTo?: Element | null;
+
+  constructor() {
+    super();
+    new RailKeys(this, { toggle: () => this.toggle(), escape: (inside) => this.#escape(inside) });
+  }
+
+  /** Expands the rail and moves the focus into it. */
+  show(): void {
+    if (!this.matches(":focus-within")) this.#returnFocusTo = focusedElement();
+    this.#setOpen(true);
+    this.panel?.focus();
+  }
+
+  /** Collapses the rail and gives the focus back. */
+  hide(): void {
+    const hadFocus = this.matches(":focus-within");
+    this.#setOpen(false);
+    if (!hadFocus) return;
+    this.renderRoot.querySelector<HTMLElement>(".launcher")?.focus();
+    (this.#returnFocusTo as HTMLElement | null | undefined)?.focus?.({ preventScroll: true });
+  }
+
+  /** Expands or collapses the rail; with text selected in a message, quotes it. */
+  toggle(): void {
+    const selected = this.popup?.quote;
+    if (selected) this.quote(selected);
+    else if (this.open) this.hide();
+    else this.show();
+  }
+
+  /** Puts a quote above the draft, and the focus in it. */
+  quote(quote: Quote): void {
+    this.popup?.dismiss();
+    this.show();
+    this.conversation?.draft.edit({ quote });
+    this.panel?.openTab("chat");
+  }
+
+  /**
+   * Offers the rail a line from the page's own composer. Returns true if it is one of the rail's
+   * commands, and the page must then not send it to the agent. A line that cannot be carried out
+   * is kept in the rail's draft.
+   */
+  take(line: string): boolean {
+    if (!parseCommand(line)) return false;
+    this.show();
+    void this.panel?.take(line);
+    return true;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    window.addEventListener("pagehide", this.#flush);
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    window.removeEventListener("pagehide", this.#flush);
+    this.#converse(undefined);
+    this.#dropOwnClient();
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (!this.isConnected) return;
+    // A framework may pass a new function at each render; `#connect` always calls the current one.
+    const sameKind = typeof this.token === "function" && typeof changed.get("token") === "function";
+    if (this.client || changed.has("url") || (changed.has("token") && !sameKind)) {
+      this.#dropOwnClient();
+    }
+    const client = this.client ?? this.#connect();
+    const old = this.conversation;
+    if (
+      old?.client === client &&
+      old?.sessionKey === this.session &&
+      old?.user === client?.info?.user
+    ) {
+      return;
+    }
+    this.#converse(client && this.session ? client : undefined);
+  }
+
+  protected override render() {
+    return html`
+      <aside class="frame" part="panel" aria-label="Side chat" tabindex="-1" ?hidden=${!this.open}>
+        <sidechat-panel
+          .conversation=${this.conversation}
+          .onCollapse=${() => this.hide()}
+          .onCite=${(citation: Citation) => this.#cite(citation)}
+        ></sidechat-panel>
+        <sidechat-resizer .rail=${this}></sidechat-resizer>
+      </aside>
+      <button type="button" class="launcher" part="launcher" ?hidden=${this.open} @click=${this.show}>
+        ${icon("chat")} Side chat
+      </button>
+      ${
+        this.conversation
+          ? html`<sidechat-popup
+              .messages=${new HostMessages(this.messages)}
+              .onAsk=${(quote: Quote) => this.quote(quote)}
+            ></sidechat-popup>`
+          : nothing
+      }`;
+  }
+
+  #connect(): SidechatClient | undefined {
+    if (!this.token) return undefined;
+    const renew = () => (typeof this.token === "function" ? this.token() : (this.token ?? ""));
+    this.#ownClient ??= new SidechatClient({
+      url: this.url ?? import.meta.url.replace(/[^/]*$/, ""),
+      token: typeof this.token === "function" ? renew : this.token,
+    });
+    return this.#ownClient;
+  }
+
+  #dropOwnClient(): void {
+    if (this.conversation?.client === this.#ownClient) this.#flush();
+    this.#ownClient?.close();
+    this.#ownClient = undefined;
+  }
+
+  #converse(client: SidechatClient | undefined): void {
+    const old = this.conversation;
+    for (const stop of this.#stops.splice(0)) stop();
+    old?.close();
+    this.conversation = undefined;
+    if (!client || !this.session) return;
+    const sessionKey = this.session;
+    const conversation = new Conversation(client, sessionKey);
+    if (old?.client === client && old.sessionKey === sessionKey && old.user === undefined) {
+      conversation.adopt(old);
+    }
+    this.conversation = conversation;
+    this.#stops = [
+      client.on("status", (status) => {
+        this.#updateNow();
+        this.#tell("sidechat-status", { status });
+      }),
+      conversation.on("asked", ({ question, selection }) =>
+        this.#tell("sidechat-ask", { sessionKey, question, selection }),
+      ),
+      conversation.thread.on("ended", (exchange) =>
+        this.#tell("sidechat-answer", { sessionKey, exchange }),
+      ),
+    ];
+  }
+
+  readonly #flush = () => this.conversation?.thread.flush();
+
+  #setOpen(open: boolean): void {
+    const changed = this.open !== open;
+    this.open = open;
+    this.#updateNow();
+    if (changed) this.#tell("sidechat-toggle", { open });
+  }
+
+  /** The focus must move within the user's own event, or the next keys go astray. */
+  #updateNow(): void {
+    if (!this.isConnected) return;
+    this.requestUpdate();
+    this.performUpdate();
+  }
+
+  #escape(inside: boolean): boolean {
+    if (this.popup?.dismiss()) return true;
+    if (!inside || !this.open) return false;
+    if (!this.panel?.dismiss()) this.hide();
+    return true;
+  }
+
+  /** Returns whether the page has shown the message. */
+  #cite(citation: Citation): boolean {
+    const handled = !this.#tell("sidechat-cite", { ...citation, sessionKey: this.session ?? "" });
+    const shown = handled || new HostMessages(this.messages).mark(citation.messageId);
+    if (shown && matchMedia(COVERS_PAGE).matches) this.hide();
+    return shown;
+  }
+
+  #tell<Name extends keyof RailEventMap>(
+    name: Name,
+    detail: RailEventMap[Name]["detail"],
+  ): boolean {
+    return fire(this, name, detail);
+  }
+}
+
+define("sidechat-rail", SidechatRail);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "sidechat-rail": SidechatRail;
+  }
+}

@@ -1,0 +1,254 @@
+import type { SidechatClient } from "../../client/client.js";
+import { Model } from "../../client/emitter.js";
+import { complaint, SidechatError } from "../../client/errors.js";
+import type { Exchange, Question, ThreadEvent } from "../../client/protocol.js";
+import { applyThreadEvent, isRunning } from "../../client/thread-events.js";
+import type { Memory } from "../../ui/memory.js";
+import { Archive } from "./archive.js";
+import { type IdentifiedQuestion, newExchangeId, Outbox } from "./outbox.js";
+
+const UNDO_MS = 6000;
+const RETRY_MS = 1000;
+const REDRAW_MS = 30;
+
+/**
+ * One session's thread as the rail shows it: the server's exchanges, what came before them, and
+ * the questions that wait.
+ *
+ * A question leaves the outbox only when the server's thread shows its id, and the server answers
+ * an id once, so a dropped socket can neither lose nor repeat it. The server cannot undo a clear,
+ * so the trash hides the thread and sends the clear later.
+ */
+export class SideThread extends Model<{ ended: Exchange }> {
+  exchanges: readonly Exchange[] = [];
+  readonly archive: Archive;
+  readonly outbox: Outbox;
+  /** Whether the first snapshot has arrived. */
+  loaded = false;
+  problem?: string;
+
+  readonly #client: SidechatClient;
+  readonly #key: { sessionKey: string };
+  readonly #memory: Memory;
+  readonly #stops: (() => void)[];
+  /** The server keeps no images, so a retry needs the question as it was sent. */
+  readonly #sent = new Map<string, IdentifiedQuestion>();
+  /** While subscribed, the start time of the server that holds the thread. */
+  #heldBy?: number;
+  /** Ids of the exchanges in the trash, until the server has cleared them. */
+  #trashed?: string[];
+  #undoTimer?: ReturnType<typeof setTimeout>;
+  #redrawTimer?: ReturnType<typeof setTimeout>;
+  #asking = false;
+  #closed = false;
+
+  constructor(client: SidechatClient, sessionKey: string, memory: Memory) {
+    super();
+    this.#client = client;
+    this.#key = { sessionKey };
+    this.#memory = memory;
+    this.archive = new Archive(memory);
+    this.outbox = new Outbox(memory);
+    this.#trashed = memory.read("trashed");
+    this.#stops = [
+      client.on("sidechat.event", (e) => e.sessionKey === sessionKey && this.#apply(e)),
+      client.on("status", (status) => status !== "online" && this.#unsubscribed()),
+      client.whenOnline(() => void this.#open()),
+    ];
+  }
+
+  get running(): Exchange | undefined {
+    return this.exchanges.find(isRunning);
+  }
+
+  get trashed(): boolean {
+    return this.#trashed !== undefined;
+  }
+
+  get canUndo(): boolean {
+    return this.#undoTimer !== undefined;
+  }
+
+  ask(question: Question): void {
+    if (this.canUndo) this.#emptyTrash();
+    this.outbox.put({
+      question: { ...question, exchangeId: question.exchangeId ?? newExchangeId() },
+    });
+    this.#advance();
+  }
+
+  /** The question of an exchange, with its images and choices if this page still has them. */
+  questionOf({ id, question, selection }: Exchange): IdentifiedQuestion {
+    return this.#sent.get(id) ?? { exchangeId: id, question, selection };
+  }
+
+  withdraw(exchangeId: string): void {
+    this.outbox.remove(exchangeId);
+    this.changed();
+  }
+
+  stop(): void {
+    const exchangeId = this.running?.id;
+    if (!exchangeId) return;
+    this.#client.call("sidechat.cancel", { ...this.#key, exchangeId }).catch((e) => this.#fail(e));
+  }
+
+  trash(): void {
+    clearTimeout(this.#undoTimer);
+    this.#setTrashed(this.exchanges.map(({ id }) => id));
+    this.#undoTimer = setTimeout(() => this.#emptyTrash(), UNDO_MS);
+    this.changed();
+  }
+
+  undo(): void {
+    this.#setTrashed(undefined);
+    this.#advance();
+  }
+
+  /** Settles what must not wait, since the page may be going away. */
+  flush(): void {
+    if (this.canUndo) this.#emptyTrash();
+    this.#remember();
+  }
+
+  close(): void {
+    this.flush();
+    this.#closed = true;
+    this.#heldBy = undefined;
+    for (const stop of this.#stops) stop();
+    if (this.#client.status === "online") {
+      this.#client.call("sidechat.close", this.#key).catch(() => {});
+    }
+  }
+
+  async #open(): Promise<void> {
+    if (this.#closed || this.#heldBy !== undefined) return;
+    try {
+      const { exchanges } = await this.#client.call("sidechat.open", this.#key);
+      const server = this.#client.info;
+      if (this.#closed || !server) return;
+      this.archive.compare(exchanges, server);
+      this.#heldBy = server.startedAt;
+      this.exchanges = exchanges;
+      this.loaded = true;
+      this.problem = undefined;
+      for (const { id } of exchanges) this.#arrived(id);
+      if (this.trashed && !this.canUndo) this.#emptyTrash();
+      this.#remember();
+      this.#advance();
+    } catch (error) {
+      this.#fail(error);
+      if (this.problem && SidechatError.from(error).retryable) {
+        setTimeout(() => this.#open(), RETRY_MS);
+      }
+    }
+  }
+
+  #unsubscribed(): void {
+    this.#remember();
+    this.#heldBy = undefined;
+  }
+
+  #apply(event: ThreadEvent): void {
+    if (this.#heldBy === undefined) return;
+    const before = this.exchanges;
+    this.exchanges = applyThreadEvent(before, event);
+    if (event.type === "delta") {
+      this.#redrawSoon();
+      return;
+    }
+    if (event.type === "exchange") this.#arrived(event.exchange.id);
+    if (event.type === "cleared") {
+      if (event.reason === "reset" && !this.trashed) this.archive.add(before, "reset");
+      else this.archive.erase();
+      this.#setTrashed(undefined);
+    }
+    this.#remember();
+    this.#advance();
+    if (event.type === "exchange" && !isRunning(event.exchange)) this.emit("ended", event.exchange);
+  }
+
+  #arrived(id: string): void {
+    const sent = this.outbox.find(id)?.question;
+    if (sent) this.#sent.set(id, sent);
+    this.outbox.remove(id);
+    // Another tab has asked something new, which a late clear must not take with it.
+    if (this.#trashed?.includes(id) === false) this.#setTrashed(undefined);
+  }
+
+  /** Sends the next question if it is its turn. */
+  #advance(): void {
+    const question = this.outbox.next;
+    const free = this.#heldBy !== undefined && !this.#asking && !this.running && !this.trashed;
+    if (question && free) void this.#send(question);
+    this.changed();
+  }
+
+  async #send(question: IdentifiedQuestion): Promise<void> {
+    this.#asking = true;
+    try {
+      await this.#client.call("sidechat.ask", { ...this.#key, ...question });
+      this.#sent.delete(question.exchangeId);
+      if (!this.#closed) this.outbox.remove(question.exchangeId);
+    } catch (error) {
+      const { reason, message, retryAfterMs, exchangeId: accepted } = SidechatError.from(error);
+      if (reason === "busy") {
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      } else if (reason !== "disconnected" && !this.#closed) {
+        // After a question that was accepted and failed, the same entry can only be its retry.
+        const entry = this.outbox.find(question.exchangeId);
+        const unanswered = accepted ? entry?.question === question : entry !== undefined;
+        const retryAt = retryAfterMs === undefined ? undefined : Date.now() + retryAfterMs;
+        if (unanswered) this.outbox.put({ question, refusal: { message, retryAt } });
+      }
+    }
+    this.#asking = false;
+    // A closing socket fails calls at once, before the client has seen it close.
+    setTimeout(() => this.#advance());
+  }
+
+  #emptyTrash(): void {
+    this.#setTrashed(this.#trashed);
+    this.archive.erase();
+    this.changed();
+    if (this.#heldBy === undefined) return;
+    this.#client.call("sidechat.clear", this.#key).then(
+      () => this.undo(),
+      (error) => {
+        this.#fail(error);
+        if (this.problem) this.undo();
+      },
+    );
+  }
+
+  /** Also ends the time for an undo. */
+  #setTrashed(ids: string[] | undefined): void {
+    clearTimeout(this.#undoTimer);
+    this.#undoTimer = undefined;
+    this.#trashed = ids;
+    this.#memory.write("trashed", ids);
+  }
+
+  #remember(): void {
+    if (this.#heldBy === undefined) return;
+    this.archive.saw(this.trashed && !this.canUndo ? [] : this.exchanges, this.#heldBy);
+    for (const id of this.#sent.keys()) {
+      if (!this.exchanges.some((exchange) => exchange.id === id)) this.#sent.delete(id);
+    }
+  }
+
+  /** Draws the first delta at once, and those that follow a few at a time. */
+  #redrawSoon(): void {
+    if (this.#redrawTimer !== undefined) return;
+    this.changed();
+    this.#redrawTimer = setTimeout(() => {
+      this.#redrawTimer = undefined;
+      this.changed();
+    }, REDRAW_MS);
+  }
+
+  #fail(error: unknown): void {
+    this.problem = complaint(error);
+    this.changed();
+  }
+}

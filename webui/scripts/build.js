@@ -1,0 +1,42 @@
+/** Writes dist/site, which the server serves, and dist/client.js for the npm package. */
+import { copyFile, readFile, rm } from "node:fs/promises";
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+
+const RAIL_GZIP_LIMIT = 90_000;
+
+const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
+
+/** A shadow root needs its styles as a string. */
+const cssAsText = {
+  name: "css-as-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { outputFiles } = await build({ ...common, entryPoints: [path], write: false });
+      return { contents: outputFiles[0].text, loader: "text" };
+    });
+  },
+};
+
+await rm("dist", { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: {
+      "site/sidechat": "rail/index.ts",
+      "site/app": "app/main.ts",
+      client: "client/index.ts",
+    },
+    outdir: "dist",
+    plugins: [cssAsText],
+  }),
+  build({ ...common, entryPoints: ["app/styles/app.css"], outdir: "dist/site" }),
+]);
+for (const file of ["app/index.html", "app/icon.svg"]) {
+  await copyFile(file, `dist/site/${basename(file)}`);
+}
+
+const railBytes = gzipSync(await readFile("dist/site/sidechat.js")).length;
+console.log(`sidechat.js is ${railBytes} bytes gzipped; the limit is ${RAIL_GZIP_LIMIT}.`);
+if (railBytes > RAIL_GZIP_LIMIT) process.exitCode = 1;

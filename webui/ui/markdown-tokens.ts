@@ -1,0 +1,56 @@
+import { Marked, type MarkedToken, Tokenizer } from "marked";
+
+export interface CitationToken {
+  type: "citation";
+  raw: string;
+  refs: number[];
+}
+
+export type Token = MarkedToken | CitationToken;
+
+const CITATION = /\[#\d{1,9}(?:, ?#?\d{1,9})*\]/;
+const LEADING_CITATION = new RegExp(`^${CITATION.source}`);
+const SPACED_CITATIONS = new RegExp(` ?${CITATION.source}`, "g");
+
+const marked = new Marked({
+  gfm: true,
+  breaks: true,
+  tokenizer: {
+    // HTML is text here, so Markdown inside it and after it goes on being read.
+    html: () => undefined,
+    tag: () => undefined,
+    // "[#3]: timeout" is a citation, not a link definition, which would not be shown.
+    def(source) {
+      return LEADING_CITATION.test(source) ? undefined : Tokenizer.prototype.def.call(this, source);
+    },
+  },
+  extensions: [
+    {
+      name: "citation",
+      level: "inline",
+      tokenizer(source): CitationToken | undefined {
+        const raw = LEADING_CITATION.exec(source)?.[0];
+        if (!raw || source[raw.length] === "(") return undefined;
+        return { type: "citation", raw, refs: (raw.match(/\d+/g) ?? []).map(Number) };
+      },
+    },
+  ],
+});
+
+export function tokenize(text: string): Token[] {
+  try {
+    return marked.lexer(text) as Token[];
+  } catch {
+    // Thousands of nested quotes or lists overflow the lexer's stack.
+    return [{ type: "code", raw: text, text }];
+  }
+}
+
+export function withoutCitations(text: string): string {
+  return text.replace(SPACED_CITATIONS, "");
+}
+
+/** The address if it is safe to link to. A relative one would point into the embedding site. */
+export function safeUrl(href: string): string | undefined {
+  return /^(https?:\/\/|mailto:)/i.test(href) ? href : undefined;
+}
