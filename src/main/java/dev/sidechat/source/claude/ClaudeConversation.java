@@ -89,9 +89,9 @@ final class ClaudeConversation extends Conversation {
   @Override
   public Transcript transcript() {
     hidePending();
-    List<Message> pending = queue.pending();
-    pending.forEach(log::put);
-    pendingShown = pending.size();
+    int settled = log.size();
+    queue.pending().forEach(log::put);
+    pendingShown = log.size() - settled;
     return super.transcript();
   }
 

@@ -80,11 +80,8 @@ public final class ClaudeSource extends FileSource {
 
   private static SessionInfo info(
       Stamp file, Overview overview, Processes.@Nullable Activity activity) {
-    Boolean running = activity == null ? null : activity.busy();
     return overview.info(
-        new SessionKey(NAME, idOf(file.path())),
-        (running == null && !overview.midTurn()) ? Boolean.FALSE : running,
-        file);
+        new SessionKey(NAME, idOf(file.path())), activity == null ? null : activity.busy(), file);
   }
 
   private static Overview skim(Stamp file) throws IOException {

@@ -73,7 +73,7 @@ public abstract class Conversation {
 
   /** An id for the message of the current record, which a later read will give it again. */
   protected final String recordId() {
-    return "r" + records;
+    return "record-" + records;
   }
 
   /** Call it with each prompt before adding it. The first one names an untitled session. */

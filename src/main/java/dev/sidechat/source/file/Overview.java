@@ -26,7 +26,15 @@ public record Overview(
         : new Overview(Lines.first(name, TITLE_CHARACTERS), model, workspace, midTurn);
   }
 
-  public SessionInfo info(SessionKey key, @Nullable Boolean running, Stamp file) {
+  /** Of a session that began in an {@code earlier} file. */
+  public Overview after(Overview earlier) {
+    return new Overview(title, model == null ? earlier.model : model, workspace, midTurn)
+        .titled(earlier.title);
+  }
+
+  /** {@code busy} is what the agent's process shows, if it shows anything. */
+  public SessionInfo info(SessionKey key, @Nullable Boolean busy, Stamp file) {
+    Boolean running = (busy == null && !midTurn) ? Boolean.FALSE : busy;
     return new SessionInfo(key, title, model, running, file.modifiedAt(), workspace);
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -42,20 +43,38 @@ public interface Projection {
         return TextNode.valueOf(text.toString());
       };
 
+  /** The length of an array, in place of its elements. */
+  Projection COUNT =
+      parser -> {
+        int count = 0;
+        if (parser.isExpectedStartArrayToken()) {
+          for (; parser.nextToken() != JsonToken.END_ARRAY; parser.skipChildren()) {
+            count++;
+          }
+        } else {
+          parser.skipChildren();
+        }
+        return IntNode.valueOf(count);
+      };
+
   /** Reads the value that begins at the parser's current token. */
   JsonNode read(JsonParser parser) throws IOException;
 
   /** The named fields of an object, or of each object in an array. */
   static Fields fields(String... names) {
-    Map<String, Projection> wanted = new HashMap<>();
-    for (String name : names) {
-      wanted.put(name, WHOLE);
-    }
-    return new Fields(wanted);
+    return new Fields(Map.of()).and(names);
   }
 
   /** Keeps some fields of objects, and scalars as they are. */
   record Fields(Map<String, Projection> wanted) implements Projection {
+    public Fields and(String... names) {
+      Map<String, Projection> more = new HashMap<>(wanted);
+      for (String name : names) {
+        more.put(name, WHOLE);
+      }
+      return new Fields(more);
+    }
+
     public Fields with(String name, Projection value) {
       Map<String, Projection> more = new HashMap<>(wanted);
       more.put(name, value);

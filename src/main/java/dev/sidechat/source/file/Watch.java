@@ -32,12 +32,6 @@ public final class Watch {
     return stamp;
   }
 
-  /** Takes on all that {@code other} watches. */
-  public void addAll(Watch other) {
-    stamps.addAll(other.stamps);
-    lifetime = Math.min(lifetime, other.lifetime);
-  }
-
   /** The result also rests on something that no file shows, such as a process being alive. */
   public void recheckSoon() {
     lifetime = Math.min(lifetime, RECHECK_NANOS);
