@@ -119,6 +119,21 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.langchain4j</groupId>
+      <artifactId>langchain4j-ollama</artifactId>
+      <version>${langchain4j.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.knuddels</groupId>
+          <artifactId>jtokkit</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.langchain4j</groupId>
+          <artifactId>langchain4j-http-client-jdk</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>1.17.2</version>
@@ -207,10 +222,6 @@
         <directory>openapi</directory>
         <targetPath>dev/sidechat/openapi</targetPath>
       </resource>
-      <resource>
-        <directory>webui/dist/site</directory>
-        <targetPath>dev/sidechat/site</targetPath>
-      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -233,6 +244,26 @@
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>web</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/bin/build-web</executable>
+              <arguments>
+                <argument>${project.build.outputDirectory}/dev/sidechat/site</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

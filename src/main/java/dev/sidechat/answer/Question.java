@@ -7,9 +7,7 @@ import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.text.Utf8;
-import java.util.Base64;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +28,6 @@ public record Question(
   public static final int MAX_BYTES = 64 * 1024;
   public static final int MAX_IMAGES = 8;
   private static final int MAX_ID_BYTES = 512;
-  private static final Set<String> IMAGE_TYPES =
-      Set.of("image/png", "image/jpeg", "image/gif", "image/webp");
 
   public Question {
     if (text.codePoints()
@@ -56,12 +52,16 @@ public record Question(
       throw new Failure(
           Reason.LIMIT_EXCEEDED, "A question takes at most " + MAX_IMAGES + " images.");
     }
-    images.forEach(Question::requireValid);
+    images.forEach(image -> Failure.required(image, "An image"));
   }
 
   /** A plain question with a new id. */
   public static Question of(SessionKey sessionKey, String text) {
     return new Question(sessionKey, newId(), text, null, null, null, List.of());
+  }
+
+  public Question withSelection(@Nullable Selection other) {
+    return new Question(sessionKey, exchangeId, text, other, thinking, model, images);
   }
 
   /** Ids need only be distinct, and a secure generator is slow to start. */
@@ -74,23 +74,6 @@ public record Question(
     if (!Utf8.fits(text, MAX_BYTES)) {
       throw new Failure(
           Reason.LIMIT_EXCEEDED, "The " + what + " is over the limit of 64 KiB. Shorten it.");
-    }
-  }
-
-  private static void requireValid(@Nullable Image given) {
-    Image image = Failure.required(given, "An image");
-    if (!IMAGE_TYPES.contains(Failure.required(image.mediaType(), "An image's mediaType"))) {
-      throw Failure.invalid(
-          "An image's mediaType is image/png, image/jpeg, image/gif or image/webp.");
-    }
-    try {
-      if (Base64.getDecoder().decode(Failure.required(image.data(), "An image's data")).length
-          == 0) {
-        throw Failure.invalid("An image's data is empty.");
-      }
-    } catch (IllegalArgumentException e) {
-      throw Failure.invalid(
-          "An image's data must be base64, without a data: prefix or line breaks.");
     }
   }
 }

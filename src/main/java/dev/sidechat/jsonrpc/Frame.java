@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The members of one message, found in a single pass that builds nothing from their values. */
 final class Frame {
   static final int MAX_DEPTH = 64;
-  static final int MAX_BATCH = 100;
+  private static final int MAX_BATCH = Peer.MAX_BATCH;
 
   // Names are not pooled, so that a client's invented ones cannot fill a table that all share.
   private static final JsonFactory FACTORY =
@@ -35,7 +35,9 @@ final class Frame {
   @Nullable RawJson error;
 
   /** Throws {@link RpcError} when the text as a whole must be refused. */
-  static Received parse(String text) {
+  static Received parse(String given) {
+    // A body saved by a Windows editor starts with a byte order mark.
+    String text = given.startsWith("\uFEFF") ? given.substring(1) : given;
     List<Frame> frames = new ArrayList<>();
     boolean batch;
     try (JsonParser parser = FACTORY.createParser(text)) {

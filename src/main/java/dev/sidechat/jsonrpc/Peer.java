@@ -14,7 +14,6 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +26,12 @@ import org.slf4j.LoggerFactory;
  * return a live view, and the reply is exact as of its place among the notifications.
  */
 public final class Peer {
+  public static final int MAX_BATCH = 100;
+
+  /** A hundred large results in one text could exhaust the heap, so a batch stops taking them. */
+  private static final int MAX_BATCH_REPLY_CHARACTERS = 16 << 20;
+
+  private static final int SMALL_REPLY_CHARACTERS = 16 << 10;
   private static final Logger LOG = LoggerFactory.getLogger(Peer.class);
 
   /** Serves calls and notifications. It fails with an {@link RpcError} to choose the error. */
@@ -81,12 +86,7 @@ public final class Peer {
       return outcomes.get(0).thenAccept(outcome -> out.accept(reply(outcome)));
     }
     return CompletableFuture.allOf(outcomes.toArray(CompletableFuture<?>[]::new))
-        .thenRun(
-            () ->
-                out.accept(
-                    outcomes.stream()
-                        .map(outcome -> reply(outcome.join()))
-                        .collect(Collectors.joining(",", "[", "]"))));
+        .thenRun(() -> out.accept(batchReply(outcomes)));
   }
 
   /** Calls the other side. The future fails with its {@link RpcError} or the cause of a close. */
@@ -138,7 +138,10 @@ public final class Peer {
     String method = requireNonNull(frame.method);
     CompletionStage<?> result;
     try {
-      result = handler.handle(method, requireNonNullElse(frame.params, RawJson.EMPTY_OBJECT));
+      // Some client libraries send an empty array for no params.
+      boolean none =
+          frame.params == null || (frame.params.length() == 2 && frame.params.first() == '[');
+      result = handler.handle(method, none ? RawJson.EMPTY_OBJECT : requireNonNull(frame.params));
     } catch (RuntimeException e) {
       result = CompletableFuture.failedFuture(e);
     }
@@ -190,6 +193,25 @@ public final class Peer {
     }
     LOG.error("A call failed unexpectedly", cause);
     return new RpcError(RpcError.INTERNAL_ERROR, "The server failed unexpectedly. See its log.");
+  }
+
+  private static String batchReply(List<CompletableFuture<Outcome>> outcomes) {
+    List<String> replies = new ArrayList<>();
+    int length = 0;
+    for (CompletableFuture<Outcome> outcome : outcomes) {
+      String reply = reply(outcome.join());
+      if (reply.length() > SMALL_REPLY_CHARACTERS
+          && length + reply.length() > MAX_BATCH_REPLY_CHARACTERS) {
+        String why = "The batch's replies would pass 16 MiB. Make this call on its own.";
+        reply =
+            reply(
+                new Outcome(
+                    outcome.join().id(), null, new RpcError(RpcError.INVALID_REQUEST, why)));
+      }
+      length += reply.length();
+      replies.add(reply);
+    }
+    return "[" + String.join(",", replies) + "]";
   }
 
   private static String reply(Outcome outcome) {

@@ -136,7 +136,7 @@ public final class Shelf<K, V> {
     return idleBytes + pinnedBytes;
   }
 
-  long pinnedBytes() {
+  public long pinnedBytes() {
     return pinnedBytes;
   }
 

@@ -11,20 +11,33 @@ import java.time.Duration;
  * Remembers each session's epoch. It outlives cached transcripts, and servers share it, so that one
  * reset is acted on exactly once.
  */
-@FunctionalInterface
 public interface Epochs {
   /** Records the epoch, and says whether a different one was known. */
   Future<Boolean> advance(SessionKey key, String epoch);
 
+  /**
+   * After a reset that was announced otherwise, so that the next epoch is not taken for a second.
+   */
+  Future<Void> forget(SessionKey key);
+
   static Epochs inMemory(Memory memory, Duration idle) {
     Shelf<SessionKey, String> known =
         memory.shelf(Memory.Tier.ORIGINAL, idle, epoch -> 700L + epoch.length());
-    return (key, epoch) -> {
-      String before = known.get(key);
-      if (!epoch.equals(before)) {
-        known.put(key, epoch);
+    return new Epochs() {
+      @Override
+      public Future<Boolean> advance(SessionKey key, String epoch) {
+        String before = known.get(key);
+        if (!epoch.equals(before)) {
+          known.put(key, epoch);
+        }
+        return succeededFuture(before != null && !before.equals(epoch));
       }
-      return succeededFuture(before != null && !before.equals(epoch));
+
+      @Override
+      public Future<Void> forget(SessionKey key) {
+        known.remove(key);
+        return succeededFuture();
+      }
     };
   }
 }

@@ -55,6 +55,11 @@ public final class Failure extends RuntimeException {
     return value;
   }
 
+  /** The same failure, as that of an exchange. */
+  public Failure about(String exchange) {
+    return new Failure(reason, getMessage(), retryAfterMs, exchange);
+  }
+
   public Reason reason() {
     return reason;
   }

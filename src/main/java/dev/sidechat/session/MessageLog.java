@@ -67,6 +67,16 @@ public final class MessageLog {
     return heapBytes;
   }
 
+  /** The weight that it would have after putting {@code more}. */
+  public long heapBytesWith(List<Message> more) {
+    long bytes = heapBytes;
+    for (Message message : more) {
+      Message known = find(message.id());
+      bytes += message.heapBytes() - (known == null ? 0 : known.heapBytes());
+    }
+    return bytes;
+  }
+
   public Transcript snapshot() {
     sharedSize = size;
     return new Transcript(identity, messages, size, heapBytes);

@@ -37,6 +37,11 @@ public interface SessionSource {
     /** The session may have changed. It is read if it is in use. */
     void changed(String id);
 
+    /** Whether the session is cached or watched, so that {@link #changed} would read it. */
+    default boolean inUse(String id) {
+      return true;
+    }
+
     /** The session was deleted or started afresh, so its threads and notes go. */
     void reset(String id);
   }

@@ -47,6 +47,7 @@ public final class Sessions {
           .thenComparing(info -> info.sessionKey().toString());
 
   private final Vertx vertx;
+  private final Memory memory;
   private final Epochs epochs;
   private final Duration silence;
   private final Map<String, SessionSource> sources = new LinkedHashMap<>();
@@ -56,6 +57,7 @@ public final class Sessions {
   public Sessions(
       Vertx vertx, Memory memory, Epochs epochs, Duration silence, List<SessionSource> all) {
     this.vertx = vertx;
+    this.memory = memory;
     this.epochs = epochs;
     this.silence = silence;
     this.followers = memory.shelf(Memory.Tier.REREADABLE, READER_IDLE, Follower::heapBytes);
@@ -86,7 +88,11 @@ public final class Sessions {
 
   /** A session that cannot be read yet can be watched; it is announced as replaced once it can. */
   public Watch watch(SessionKey key, Consumer<SessionChange> watcher) {
-    return follower(key).watch(watcher);
+    Follower follower = follower(key);
+    if (follower.watchers.isEmpty() && memory.roomBytes() <= 0) {
+      throw Failure.overloaded("Watched sessions and threads fill --cache-bytes.");
+    }
+    return follower.watch(watcher);
   }
 
   public Future<Listing> list() {
@@ -166,7 +172,13 @@ public final class Sessions {
 
       @Override
       public void reset(String id) {
-        Sessions.this.reset(new SessionKey(source.name(), id));
+        SessionKey key = new SessionKey(source.name(), id);
+        epochs.forget(key).eventually(() -> Sessions.this.reset(key));
+      }
+
+      @Override
+      public boolean inUse(String id) {
+        return followers.get(new SessionKey(source.name(), id)) != null;
       }
     };
   }

@@ -1,0 +1,5 @@
+/** What {@code /metrics} reports. */
+@NullMarked
+package dev.sidechat.metrics;
+
+import org.jspecify.annotations.NullMarked;

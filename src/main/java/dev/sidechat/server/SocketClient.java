@@ -1,0 +1,245 @@
+package dev.sidechat.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.sidechat.access.User;
+import dev.sidechat.rpc.Connection;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.ServerWebSocket;
+import io.vertx.core.http.WebSocketFrame;
+import io.vertx.core.internal.http.WebSocketInternal;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One WebSocket. It joins fragments, finds dead peers and closes readers that fall behind. Its
+ * fields belong to the socket's own event loop.
+ *
+ * <p>It looks at the Netty channel because Vert.x shows a frame only once all of it is in memory,
+ * which is too late to make a large one wait, and makes a slow upload look like silence.
+ */
+final class SocketClient {
+  static final short RESTARTING = 1012;
+  private static final short UNSUPPORTED = 1003;
+  private static final short EXPIRED = 1008;
+  private static final short TOO_LARGE = 1009;
+  private static final short TOO_SLOW = 1013;
+
+  private static final long PING_AFTER_MS = 15_000;
+  private static final long DEAD_AFTER_MS = 45_000;
+  private static final long STALLED_AFTER_MS = 10_000;
+  private static final long CLOSE_PATIENCE_MS = 30_000;
+  private static final long MAX_BACKLOG_BYTES = 32 << 20;
+
+  private final Endpoint endpoint;
+  private final ServerWebSocket socket;
+  private final Context context = Vertx.currentContext();
+  private final EventLoop ownLoop = new EventLoop(context);
+  private final Channel channel;
+  private final Connection connection;
+  private @Nullable Buffer fragments;
+  private int unframedBytes;
+  private Capacity.@Nullable Turn turn;
+  private long turnSince = Long.MAX_VALUE;
+  private long heardAt;
+  private long pingedAt;
+  private long backlogBytes;
+  private long lastUnread;
+  private long readAt;
+  private long expiry = -1;
+  private long closingSince = Long.MAX_VALUE;
+
+  SocketClient(
+      Endpoint endpoint, ServerWebSocket socket, User user, Consumer<SocketClient> onClosed) {
+    this.endpoint = endpoint;
+    this.socket = socket;
+    this.channel = ((WebSocketInternal) socket).channelHandlerContext().channel();
+    this.connection =
+        endpoint.connect(user, /* hearsEvents= */ true, text -> ownLoop.execute(() -> send(text)));
+    this.heardAt = now();
+    this.readAt = now();
+    channel
+        .pipeline()
+        .addFirst(
+            new ChannelInboundHandlerAdapter() {
+              @Override
+              public void channelRead(ChannelHandlerContext pipeline, Object bytes) {
+                arrived(bytes instanceof ByteBuf buffer ? buffer.readableBytes() : 0);
+                pipeline.fireChannelRead(bytes);
+              }
+            });
+    socket
+        .frameHandler(this::take)
+        .drainHandler(unused -> socket.resume())
+        .exceptionHandler(cause -> {});
+    socket.closeHandler(
+        unused -> {
+          release();
+          onClosed.accept(this);
+        });
+    if (user.expiresAt() != null) {
+      expiry =
+          endpoint
+              .vertx()
+              .setTimer(
+                  Math.max(1, user.expiresAt() - now()),
+                  id -> close(EXPIRED, "The token has expired."));
+    }
+  }
+
+  /** Called every second or so, from any thread. */
+  void check() {
+    ownLoop.execute(
+        () -> {
+          long now = now();
+          long unread = channel.bytesBeforeWritable();
+          if (unread == 0 || unread < lastUnread) {
+            readAt = now;
+          }
+          lastUnread = unread;
+          if (turn != null && turnSince == Long.MAX_VALUE) {
+            heardAt = now;
+          }
+          if (isClosing()
+              ? now - closingSince > CLOSE_PATIENCE_MS
+              : now - heardAt > DEAD_AFTER_MS && unread == 0) {
+            // From the pipeline's head, since Vert.x would first wait to flush a close frame.
+            var unused = channel.pipeline().firstContext().close();
+          } else if (now - readAt > STALLED_AFTER_MS || now - turnSince > Capacity.MAX_TURN_MS) {
+            close(TOO_SLOW, "The connection is too slow.");
+          } else if (!isClosing() && now - Math.max(heardAt, pingedAt) > PING_AFTER_MS) {
+            pingedAt = now;
+            socket.writePing(Buffer.buffer());
+          }
+        });
+  }
+
+  /** From any thread. The close frame follows all that was sent before it. */
+  void close(short code, String why) {
+    ownLoop.execute(
+        () -> {
+          if (!isClosing()) {
+            release();
+            socket.resume().close(code, why);
+          }
+        });
+  }
+
+  private void arrived(int bytes) {
+    heardAt = now();
+    unframedBytes += bytes;
+    int pending = unframedBytes + (fragments == null ? 0 : fragments.length());
+    if (turn == null && !isClosing() && pending > Capacity.LARGE_MESSAGE_BYTES) {
+      channel.config().setAutoRead(false);
+      turn =
+          endpoint
+              .capacity()
+              .awaitTurn(
+                  context,
+                  () -> {
+                    turnSince = now();
+                    channel.config().setAutoRead(true);
+                  });
+    }
+  }
+
+  private void take(WebSocketFrame frame) {
+    unframedBytes = 0;
+    if (isClosing()) {
+      return;
+    }
+    if (frame.isBinary()) {
+      close(UNSUPPORTED, "Send JSON-RPC as text messages.");
+    } else if (frame.isText() && frame.isFinal()) {
+      dispatch(frame.textData());
+    } else if (frame.isText() || frame.isContinuation()) {
+      Buffer joined = requireNonNullElseGet(fragments, Buffer::buffer);
+      if (joined.length() + frame.binaryData().length() > Connection.MAX_MESSAGE_BYTES) {
+        close(TOO_LARGE, "The message is over the limit of 16 MiB.");
+        return;
+      }
+      joined.appendBuffer(frame.binaryData());
+      fragments = frame.isFinal() ? null : joined;
+      if (frame.isFinal()) {
+        dispatch(joined.toString(UTF_8));
+      }
+    } else if (fragments == null) {
+      endTurn();
+    }
+  }
+
+  private void dispatch(String text) {
+    endpoint
+        .loop()
+        .execute(
+            () -> {
+              var unused = connection.receive(text);
+            });
+    endTurn();
+  }
+
+  private void send(String text) {
+    if (isClosing()) {
+      return;
+    }
+    // A reader that keeps up is never closed for the backlog of others.
+    int bytes = text.length();
+    boolean counted = socket.writeQueueFull() || bytes > Capacity.LARGE_MESSAGE_BYTES;
+    if (counted
+        && (backlogBytes + bytes > MAX_BACKLOG_BYTES
+            || !endpoint.capacity().backlog().tryTake(bytes))) {
+      close(TOO_SLOW, "Too much is waiting to be read.");
+      return;
+    }
+    Future<Void> written = socket.writeFinalTextFrame(text);
+    if (counted) {
+      backlogBytes += bytes;
+      written.onComplete(
+          outcome -> {
+            backlogBytes -= bytes;
+            endpoint.capacity().backlog().giveBack(bytes);
+            if (outcome.succeeded()) {
+              readAt = now();
+              heardAt = readAt;
+            }
+          });
+    }
+    if (socket.writeQueueFull()) {
+      socket.pause();
+    }
+  }
+
+  private void release() {
+    closingSince = Math.min(closingSince, now());
+    fragments = null;
+    endTurn();
+    endpoint.vertx().cancelTimer(expiry);
+    // Later, because this may be in the middle of telling subscribers of an event.
+    context.runOnContext(unused -> endpoint.loop().execute(connection::close));
+  }
+
+  private void endTurn() {
+    if (turn != null) {
+      turn.end();
+      turn = null;
+      turnSince = Long.MAX_VALUE;
+      channel.config().setAutoRead(true);
+    }
+  }
+
+  private boolean isClosing() {
+    return closingSince != Long.MAX_VALUE;
+  }
+
+  private long now() {
+    return endpoint.clock().millis();
+  }
+}

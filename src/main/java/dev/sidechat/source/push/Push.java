@@ -1,0 +1,20 @@
+package dev.sidechat.source.push;
+
+import dev.sidechat.session.SessionInfo;
+import dev.sidechat.source.chat.ChatMessage;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a host sends. A field that is left out keeps its value. */
+public record Push(
+    @Nullable List<ChatMessage> messages,
+    @Nullable String title,
+    @Nullable String model,
+    @Nullable Boolean running,
+    @Nullable String workspace) {
+
+  /** The session's details after this push. */
+  public SessionInfo applyTo(SessionInfo before, long now) {
+    return before.with(title, model, running, workspace, now);
+  }
+}

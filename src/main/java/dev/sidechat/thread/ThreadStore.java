@@ -1,0 +1,35 @@
+package dev.sidechat.thread;
+
+import dev.sidechat.session.SessionKey;
+import io.vertx.core.Future;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Keeps threads and puts their events in one order. It knows none of the rules. A thread expires
+ * only while it has no subscriber, and whoever runs a question is one.
+ */
+public interface ThreadStore {
+  /** Hears the state at the moment of subscribing, with no events, and then every change. */
+  @FunctionalInterface
+  interface Subscriber {
+    void changed(SideThread now, List<ThreadEvent> events);
+  }
+
+  /** Completes, after the subscriber's first call, with what unsubscribes it. */
+  Future<Runnable> subscribe(ThreadKey key, Subscriber subscriber);
+
+  /**
+   * Applies the events that {@code decide} returns for the current state, as one atomic step, and
+   * completes once this server's subscribers have heard them. Updates of one thread run in the
+   * order of their calls. {@code decide} may throw a refusal, and may be called again on a newer
+   * state, which subscribers have by then been told of.
+   */
+  Future<Void> update(ThreadKey key, Function<SideThread, List<ThreadEvent>> decide);
+
+  /** The threads of all users on a session. */
+  Future<List<ThreadKey>> keys(SessionKey session);
+
+  /** How many threads this server holds. */
+  long size();
+}
