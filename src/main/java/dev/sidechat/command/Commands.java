@@ -5,7 +5,6 @@ import static io.vertx.core.Future.succeededFuture;
 
 import dev.sidechat.access.Scope;
 import dev.sidechat.access.User;
-import dev.sidechat.answer.Exchange;
 import dev.sidechat.answer.OneShots;
 import dev.sidechat.answer.Question;
 import dev.sidechat.notes.Notes;
@@ -80,6 +79,11 @@ public final class Commands {
     }
   }
 
+  /** A one-shot answer as plain-text surfaces show it. */
+  public static String labelled(String answer, boolean truncated) {
+    return SIDE_LABEL + "\n\n" + answer + (truncated ? "\n\n" + CUT_SHORT : "");
+  }
+
   private String help() {
     return list().stream().map(CommandInfo::line).collect(Collectors.joining("\n"));
   }
@@ -91,12 +95,9 @@ public final class Commands {
     }
     OneShots.Running running = oneShots.ask(user, Question.of(key, command.text()), delta -> {});
     onAbort.accept(running.cancel());
-    return running.result().map(Commands::labelled);
-  }
-
-  private static String labelled(Exchange exchange) {
-    String reply = SIDE_LABEL + "\n\n" + exchange.answer();
-    return Objects.equals(exchange.truncated(), true) ? reply + "\n\n" + CUT_SHORT : reply;
+    return running
+        .result()
+        .map(done -> labelled(done.answer(), Objects.equals(done.truncated(), true)));
   }
 
   private static Result handled(String reply) {

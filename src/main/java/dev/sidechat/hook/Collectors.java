@@ -6,13 +6,15 @@ import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Knows whether anything on this machine will bring a session's notes to its agent. */
 public final class Collectors {
   private static final String CLAIM_VERSION = "1";
+  private static final Duration CLOCK_SLACK = Duration.ofSeconds(5);
 
   private final Map<String, String> env;
   private final Path claims;
@@ -54,11 +56,17 @@ public final class Collectors {
 
   /** Whether a process that is still running has claimed the session. */
   public boolean isClaimed(SessionKey key) {
+    Path file = claimFile(key);
     try {
-      List<String> words = List.of(Files.readString(claimFile(key)).strip().split(" ", -1));
-      return words.size() == 2
-          && words.get(0).equals(CLAIM_VERSION)
-          && ProcessHandle.of(Long.parseLong(words.get(1))).isPresent();
+      String[] words = Files.readString(file).strip().split(" ", -1);
+      // A process that started after the claim has merely been given the same number.
+      Instant latestStart = Files.getLastModifiedTime(file).toInstant().plus(CLOCK_SLACK);
+      return words.length == 2
+          && words[0].equals(CLAIM_VERSION)
+          && ProcessHandle.of(Long.parseLong(words[1]))
+              .flatMap(process -> process.info().startInstant())
+              .filter(latestStart::isAfter)
+              .isPresent();
     } catch (IOException | NumberFormatException none) {
       return false;
     }

@@ -1,0 +1,237 @@
+package dev.sidechat.acp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.sidechat.notes.NoteBlock;
+import dev.sidechat.session.Failure;
+import dev.sidechat.session.Message;
+import dev.sidechat.session.SessionKey;
+import dev.sidechat.text.Lines;
+import io.vertx.core.Future;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One ACP session. It starts as a pushed session, since Claude Code and Codex write no transcript
+ * before the first prompt, and moves to the agent's own key, notes and all, if one appears. It
+ * belongs to the desk.
+ */
+final class Conversation {
+  private static final Duration SYNC_DELAY = Duration.ofMillis(200);
+  private static final Pattern PLAIN_ID = Pattern.compile("[\\w-]{1,200}");
+  private static final Pattern AGENT_COMMAND = Pattern.compile("\\s*+/[\\w:.-]++(?:\\s|\\z)");
+
+  /** The pushed form, while there is one. */
+  private record Pushed(Recording recording, Mirror mirror) {}
+
+  private final Services services;
+  private final String sessionId;
+  private @Nullable String workspace;
+  private SessionKey key;
+  private @Nullable Pushed pushed;
+  private @Nullable String title;
+  private int turns;
+  private boolean transcriptLikely = true;
+  private boolean syncDue;
+  private boolean agentLostNotes;
+  private boolean hasCommands;
+
+  Conversation(Services services, String sessionId) {
+    this.services = services;
+    this.sessionId = sessionId;
+    this.key = pushedKey();
+    Recording recording = new Recording(services.clock());
+    this.pushed =
+        new Pushed(
+            recording, new Mirror(services.desk(), services.uplink(), recording, this::page));
+    claim();
+    changed();
+  }
+
+  String sessionId() {
+    return sessionId;
+  }
+
+  void worksIn(String folder) {
+    workspace = folder;
+  }
+
+  /** The agent is about to send the whole history again. */
+  void awaitReplay() {
+    if (pushed != null) {
+      pushed.mirror().startOver();
+    }
+  }
+
+  boolean inTurn() {
+    return turns > 0;
+  }
+
+  /** The key that the session has now. */
+  SessionKey key() {
+    Pushed former = pushed;
+    SessionKey own = former == null ? null : services.transcripts().find(sessionId);
+    if (former != null && own != null && services.notes().move(key, own).succeeded()) {
+      former.mirror().withdraw(key);
+      release();
+      key = own;
+      pushed = null;
+      claim();
+    }
+    return key;
+  }
+
+  /** Ends once the server can see the session as it is now. */
+  CompletableFuture<Void> sync() {
+    if (transcriptLikely) {
+      key();
+    }
+    return pushed == null ? CompletableFuture.completedFuture(null) : pushed.mirror().sync();
+  }
+
+  /** An agent that numbers its sessions gives a new one the id of an old one, and not its notes. */
+  void startsAfresh() {
+    if (pushed != null) {
+      services.notes().clear(key);
+    }
+  }
+
+  /** Begins a turn, and puts the notes before its prompt. Returns whether there were any. */
+  boolean beginTurn(ArrayNode prompt) {
+    String text = Content.text(prompt);
+    key();
+    turns++;
+    if (pushed != null) {
+      pushed.recording().prompt(text);
+      title = title == null && !text.isBlank() ? Lines.first(text, 80) : title;
+      changed();
+    }
+    // An agent takes its own command only from the very start of a prompt.
+    if (AGENT_COMMAND.matcher(text).lookingAt()) {
+      return false;
+    }
+    // A transcript shows that the agent keeps what it was told, and a hook may be telling it too.
+    Future<String> block = services.notes().deliver(key, pushed == null && !agentLostNotes);
+    if (block.failed()) {
+      Desk.warn(Failure.of(block.cause()).getMessage());
+      return false;
+    }
+    agentLostNotes = false;
+    if (!block.result().isEmpty()) {
+      prompt.insert(0, Frames.textBlock(block.result() + "\n\n"));
+    }
+    return !block.result().isEmpty();
+  }
+
+  void endTurn(boolean taken, boolean carriedNotes) {
+    turns--;
+    agentLostNotes |= carriedNotes && !taken;
+    key();
+    transcriptLikely &= !taken;
+    if (pushed != null) {
+      pushed.recording().endTurn();
+      changed();
+    }
+  }
+
+  Verdict update(JsonNode update) {
+    String kind = update.path("sessionUpdate").asText();
+    if (kind.equals("available_commands_update")
+        && update.get("availableCommands") instanceof ArrayNode commands) {
+      hasCommands = true;
+      Frames.addCommands(commands, services.btw());
+      return Verdict.AMENDED;
+    }
+    if (kind.equals("user_message_chunk") && NoteBlock.is(update.at("/content/text").asText())) {
+      return Verdict.WITHHELD;
+    }
+    if (kind.equals("session_info_update") && update.path("title").isTextual()) {
+      title = Lines.first(update.path("title").asText(), 200);
+    }
+    if (inTurn() && isCompaction(kind, update) && !services.collectors().hasHook(key)) {
+      agentLostNotes = true;
+    }
+    if (pushed != null) {
+      pushed.recording().update(update);
+      changed();
+    }
+    return Verdict.UNTOUCHED;
+  }
+
+  /** Gives the editor our commands if the agent has listed none to add them to. */
+  void offerCommands() {
+    if (!hasCommands) {
+      hasCommands = true;
+      services.editor().insert(Frames.commands(sessionId, services.btw()));
+    }
+  }
+
+  CompletableFuture<Void> close() {
+    turns = 0;
+    CompletableFuture<Void> last = sync();
+    release();
+    return last;
+  }
+
+  /** An editor that does not know {@code compaction_update} is shown a tool call instead. */
+  private static boolean isCompaction(String kind, JsonNode update) {
+    return kind.equals("compaction_update")
+        || (kind.equals("tool_call")
+            && Set.of("think", "other").contains(update.path("kind").asText("other"))
+            && update.path("title").asText().toLowerCase(Locale.ROOT).contains("compact"));
+  }
+
+  private SessionKey pushedKey() {
+    String name =
+        PLAIN_ID.matcher(sessionId).matches()
+            ? sessionId
+            : UUID.nameUUIDFromBytes(sessionId.getBytes(UTF_8)).toString();
+    SessionKey usual = new SessionKey("push", "acp-" + name);
+    return services.collectors().isClaimed(usual)
+        ? new SessionKey("push", usual.id() + "-" + ProcessHandle.current().pid())
+        : usual;
+  }
+
+  private Mirror.Page page(List<Message> messages) {
+    return new Mirror.Page(key, messages, title, inTurn(), workspace);
+  }
+
+  private void changed() {
+    if (!syncDue) {
+      syncDue = true;
+      services
+          .desk()
+          .after(
+              SYNC_DELAY,
+              () -> {
+                syncDue = false;
+                var unused = sync();
+              });
+    }
+  }
+
+  private void claim() {
+    try {
+      services.collectors().claim(key);
+    } catch (IOException e) {
+      Desk.warn("Cannot write to the state folder: " + e);
+    }
+  }
+
+  private void release() {
+    try {
+      services.collectors().release(key);
+    } catch (IOException e) {
+      // A claim lapses when its process ends.
+    }
+  }
+}
