@@ -29,7 +29,7 @@ public final class AcpProxy {
 
   public AcpProxy(
       OutputStream toEditor,
-      Uplink.Opener opener,
+      Uplink uplink,
       Map<String, String> env,
       Path stateDir,
       InstantSource clock,
@@ -41,12 +41,13 @@ public final class AcpProxy {
             new Services(
                 desk,
                 editor,
-                opener.open(this::event),
+                uplink,
                 notes,
                 new Collectors(env, stateDir),
                 new OwnTranscripts(env),
                 clock,
                 btw));
+    uplink.listen(this::event);
   }
 
   /** Relays until the agent ends, and gives its exit code. */

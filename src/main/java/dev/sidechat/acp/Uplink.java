@@ -5,14 +5,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 
 /** The proxy's way to sidechat's methods. */
-@FunctionalInterface
 public interface Uplink {
   /** Calls take effect in order. None blocks, even while the connection is being made. */
   CompletableFuture<JsonNode> call(String method, Object params);
 
-  /** Makes an uplink, given what hears its events by method and params. */
-  @FunctionalInterface
-  interface Opener {
-    Uplink open(BiConsumer<String, JsonNode> events);
-  }
+  /** Sets what hears events, by method and params. It is set before the first call. */
+  void listen(BiConsumer<String, JsonNode> listener);
 }

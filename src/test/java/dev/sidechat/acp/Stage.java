@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A proxy on pipes, with the test in the places of the editor, the agent and the server. */
-final class Stage implements AutoCloseable {
+final class Stage implements Uplink, AutoCloseable {
   record Call(String method, JsonNode params, CompletableFuture<JsonNode> result) {}
 
   /** One side's view. Frames are written with {@code '} for {@code "}. */
@@ -81,10 +81,7 @@ final class Stage implements AutoCloseable {
     AcpProxy proxy =
         new AcpProxy(
             Channels.newOutputStream(editor.toHere.sink()),
-            listener -> {
-              events = listener;
-              return this::call;
-            },
+            this,
             Map.of("HOME", home.toString()),
             home.resolve("state"),
             new ManualClock(),
@@ -131,7 +128,13 @@ final class Stage implements AutoCloseable {
     editor.toHere.sink().close();
   }
 
-  private CompletableFuture<JsonNode> call(String method, Object params) {
+  @Override
+  public void listen(BiConsumer<String, JsonNode> listener) {
+    events = listener;
+  }
+
+  @Override
+  public CompletableFuture<JsonNode> call(String method, Object params) {
     Call call = new Call(method, Json.MAPPER.valueToTree(params), new CompletableFuture<>());
     calls.add(call);
     server.accept(call);
