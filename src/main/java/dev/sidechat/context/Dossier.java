@@ -1,0 +1,81 @@
+package dev.sidechat.context;
+
+import dev.sidechat.context.redact.Redactor;
+import dev.sidechat.context.search.Passages;
+import dev.sidechat.context.status.Landmarks;
+import dev.sidechat.context.status.Status;
+import dev.sidechat.session.Transcript;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transcript at one moment with what is derived from it, the search index apart. Any thread may
+ * use it: only its cache of redactions changes, whose entries are immutable and may be lost.
+ */
+final class Dossier {
+  static final Dossier EMPTY =
+      new Dossier(Landmarks.NONE, Status.NONE, Passages.NONE, new Redactor[1]);
+
+  private static final int MAX_REDACTORS = 2048;
+
+  private final Landmarks landmarks;
+  private final Status status;
+  private final Passages passages;
+  private final @Nullable Redactor[] redactors;
+
+  private Dossier(
+      Landmarks landmarks, Status status, Passages passages, @Nullable Redactor[] redactors) {
+    this.landmarks = landmarks;
+    this.status = status;
+    this.passages = passages;
+    this.redactors = redactors;
+  }
+
+  /** The dossier of a later or an earlier state of the session; only what differs is read. */
+  Dossier advance(Transcript next) {
+    int same = next.commonPrefix(transcript());
+    boolean onlyAdded = same == transcript().size();
+    if (onlyAdded && same == next.size()) {
+      return this;
+    }
+    Landmarks marked = landmarks.advance(next, same);
+    int slots = Math.min(MAX_REDACTORS, Integer.highestOneBit(next.size() | 1) * 2);
+    return new Dossier(
+        marked,
+        status.advance(marked, onlyAdded ? same : 0),
+        passages.advance(next, same),
+        slots == redactors.length ? redactors : new Redactor[slots]);
+  }
+
+  Transcript transcript() {
+    return landmarks.transcript();
+  }
+
+  Landmarks landmarks() {
+    return landmarks;
+  }
+
+  Status status() {
+    return status;
+  }
+
+  Passages passages() {
+    return passages;
+  }
+
+  /** The only way in which a message's text reaches a model. */
+  Redactor redactor(int message) {
+    String text = transcript().get(message).text();
+    int slot = message % redactors.length;
+    Redactor redactor = redactors[slot];
+    if (redactor == null || !redactor.original().equals(text)) {
+      redactor = Redactor.of(text);
+      redactors[slot] = redactor;
+    }
+    return redactor;
+  }
+
+  /** The transcript's own weight is on its source's shelf. */
+  long heapBytes() {
+    return 512 + landmarks.heapBytes() + passages.heapBytes() + 28L * redactors.length;
+  }
+}

@@ -1,0 +1,4 @@
+package dev.sidechat.context.redact;
+
+/** Where a credential is; {@code end} is exclusive. */
+record Span(int start, int end) {}

@@ -1,0 +1,63 @@
+package dev.sidechat.context.search;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** What a stemmer does not know about English. Other languages rely on how rare a word is. */
+final class English {
+  static final float WEIGHT_OF_OTHER_FORM = 0.7f;
+
+  /** Words that shape a question without naming its subject. */
+  private static final Set<String> FILLERS =
+      Set.of(
+          """
+          a about again all also am an and any anything are as at be been being both but by can \
+          could d did didn do does doesn doing don done each else ever far for from had happened \
+          happening has have having he her here hers him his how i if in into is isn it its just \
+          kind kinds ll m many me mention mentioned much my now of on or our please re recap s \
+          said say she should so some something still such summarise summarize t tell than that \
+          the their them then there these they this those to today us ve very was wasn we were \
+          what when where whether which while who whom whose why will with would yet you your\
+          """
+              .split(" "));
+
+  private static final String IRREGULAR =
+      """
+      become became,begin began begun,break broke broken,bring brought,build built,buy bought,\
+      catch caught,child children,choose chose chosen,come came,draw drew drawn,drive drove driven,\
+      eat ate eaten,fall fell fallen,feel felt,find found,fly flew flown,forget forgot forgotten,\
+      freeze froze frozen,get got gotten,give gave given,go went gone,grow grew grown,hang hung,\
+      hear heard,hide hid hidden,hold held,index indices,keep kept,know knew known,lead led,\
+      learn learnt,leave left,lose lost,make made,mean meant,meet met,pay paid,person people,\
+      rebuild rebuilt,rewrite rewrote rewritten,ride rode ridden,run ran,see saw seen,sell sold,\
+      send sent,show shown,sing sang sung,sit sat,sleep slept,speak spoke spoken,spend spent,\
+      stand stood,steal stole stolen,stick stuck,swim swam,take took taken,teach taught,\
+      think thought,throw threw thrown,understand understood,wake woke,wear wore worn,win won,\
+      write wrote written\
+      """;
+
+  private static final Map<String, List<String>> FORMS = new HashMap<>();
+
+  static {
+    for (String family : IRREGULAR.split(",")) {
+      List<String> forms = List.of(family.split(" "));
+      for (String form : forms) {
+        FORMS.put(form, forms);
+      }
+    }
+  }
+
+  private English() {}
+
+  static boolean isFiller(String word) {
+    return FILLERS.contains(word.toLowerCase(Locale.ROOT));
+  }
+
+  /** "What did we choose?" is answered by "I chose". */
+  static List<String> otherForms(String word) {
+    return FORMS.getOrDefault(word.toLowerCase(Locale.ROOT), List.of());
+  }
+}

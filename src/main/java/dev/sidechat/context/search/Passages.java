@@ -1,0 +1,102 @@
+package dev.sidechat.context.search;
+
+import dev.sidechat.session.Message;
+import dev.sidechat.session.Role;
+import dev.sidechat.session.Transcript;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * A transcript divided into passages, numbered from its start. Each message is cut into equal parts
+ * by arithmetic alone, so that dividing reads no text. Immutable.
+ */
+public final class Passages {
+  public static final Passages NONE =
+      new Passages(Transcript.EMPTY, new int[1], new short[0], new BitSet());
+
+  private static final int USUAL_LENGTH = 480;
+
+  private final Transcript transcript;
+
+  /** For each message its first passage, and at the end their count. */
+  private final int[] first;
+
+  private final short[] lengths;
+  private final BitSet spoken;
+  private final long characters;
+
+  private Passages(Transcript transcript, int[] first, short[] lengths, BitSet spoken) {
+    this.transcript = transcript;
+    this.first = first;
+    this.lengths = lengths;
+    this.spoken = spoken;
+    this.characters = charactersFrom(0);
+  }
+
+  /** The passages of {@code next}, whose first {@code same} messages are those of this one. */
+  public Passages advance(Transcript next, int same) {
+    int[] newFirst = Arrays.copyOf(first, next.size() + 1);
+    for (int m = same; m < next.size(); m++) {
+      int parts = (next.get(m).text().length() + USUAL_LENGTH / 2) / USUAL_LENGTH;
+      newFirst[m + 1] = newFirst[m] + Math.max(1, parts);
+    }
+    short[] newLengths = Arrays.copyOf(lengths, newFirst[next.size()]);
+    BitSet newSpoken = spoken.get(0, first[same]);
+    for (int m = same; m < next.size(); m++) {
+      Message message = next.get(m);
+      int length = message.text().length() / (newFirst[m + 1] - newFirst[m]) + 1;
+      Arrays.fill(newLengths, newFirst[m], newFirst[m + 1], (short) length);
+      if (message.role() != Role.TOOL_CALL && message.role() != Role.TOOL_RESULT) {
+        newSpoken.set(newFirst[m], newFirst[m + 1]);
+      }
+    }
+    return new Passages(next, newFirst, newLengths, newSpoken);
+  }
+
+  public long heapBytes() {
+    return 128 + 4L * first.length + 3L * lengths.length;
+  }
+
+  Transcript transcript() {
+    return transcript;
+  }
+
+  int count() {
+    return lengths.length;
+  }
+
+  int length(int passage) {
+    return lengths[passage];
+  }
+
+  float averageLength() {
+    return (float) characters / count();
+  }
+
+  /** About how much text there is in this message and all later ones. */
+  long charactersFrom(int message) {
+    long sum = 0;
+    for (int passage = first[message]; passage < lengths.length; passage++) {
+      sum += lengths[passage];
+    }
+    return sum;
+  }
+
+  /** The passages that the user or the agent said, as opposed to tool traffic. */
+  BitSet spoken() {
+    return spoken;
+  }
+
+  int at(int message, int offset) {
+    return first[message] + offset / lengths[first[message]];
+  }
+
+  Hit hit(int passage, float score, float own) {
+    int found = Arrays.binarySearch(first, passage);
+    int message = found >= 0 ? found : -found - 2;
+    int start = (passage - first[message]) * lengths[passage];
+    int size = transcript.get(message).text().length();
+    return new Hit(
+        message, Math.min(start, size), Math.min(start + lengths[passage], size), score, own);
+  }
+}

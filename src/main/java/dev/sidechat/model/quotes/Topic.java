@@ -1,0 +1,88 @@
+package dev.sidechat.model.quotes;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The questions that a session's status answers better than a search would. */
+enum Topic {
+  ERROR(
+      "errors? fail(?:s|ed|ing|ures?)? wrong broke broken crash(?:ed)? exceptions? problems?",
+      "go went tests? build message thing hit got get see saw occurr?ed"),
+  FILES(
+      "files? edit(?:s|ed|ing)? chang(?:e|es|ed|ing) modif(?:y|ied|ying) touch(?:ed|ing)?",
+      "work(?:ed|ing)? open writ(?:e|ten|ing) wrote made make"),
+  PLAN("plans? to-?dos? left remain(?:s|ing)? next steps?", "tasks? items? comes? done work"),
+  TASK(
+      "task goal objective (?:first|original|initial)",
+      "main ask(?:ed)? request(?:ed)? message prompt question thing say said"),
+  REQUEST("ask(?:ed)? request(?:ed)? prompt told", "my message thing"),
+  SUMMARY("summar(?:y|ise|ize) recap overview catch happened", "up today short brief quick done"),
+  ACTIVITY(
+      "doing happening going status progress stuck busy idle running working waiting done"
+          + " finished where up sub-?agents? helpers? pending long slow hung",
+      "taking things stand command tool calls? yet");
+
+  /**
+   * Words that leave a question general. Any other word names a subject, and calls for a search.
+   */
+  private static final String NEUTRAL =
+      "a about agent all already an and any anything are as at be been being can claude codex"
+          + " conversation could current(?:ly)? d did do does ever everything far for give had has have"
+          + " he here how i in is it its just last lately latest list ll m me moment most much my newest now"
+          + " of on or our please re recent(?:ly)? right s session she show so still tell that the there"
+          + " they this to us ve was we were what whats when which why will with you your";
+
+  private static final int MAX_WORDS = 16;
+
+  private final Pattern cue;
+  private final Pattern allowed;
+
+  Topic(String cues, String related) {
+    this.cue = Pattern.compile(cues.replace(' ', '|'));
+    this.allowed = Pattern.compile((cues + " " + related + " " + NEUTRAL).replace(' ', '|'));
+  }
+
+  /**
+   * The topics that a question asks about and nothing else, as in "what failed, and what's next?".
+   */
+  static List<Topic> allOf(String question) {
+    List<Topic> topics = new ArrayList<>();
+    for (String clause : question.split("(?i)[?,;.!](?:\\s|$)|\\sand\\s", MAX_WORDS)) {
+      List<String> words = words(clause);
+      Optional<Topic> topic = Stream.of(values()).filter(each -> each.isAllOf(words)).findFirst();
+      if (topic.isPresent() && !topics.contains(topic.get())) {
+        topics.add(topic.get());
+      } else if (topic.isEmpty() && !words.stream().allMatch(ACTIVITY::allows)) {
+        return List.of();
+      }
+    }
+    return topics;
+  }
+
+  /** Whether the question touches on it, whatever else it is about. */
+  boolean isMentionedIn(String question) {
+    return isCued(words(question));
+  }
+
+  private boolean isAllOf(List<String> words) {
+    return words.size() <= MAX_WORDS && isCued(words) && words.stream().allMatch(this::allows);
+  }
+
+  private boolean isCued(List<String> words) {
+    return words.stream().anyMatch(word -> cue.matcher(word).matches());
+  }
+
+  private boolean allows(String word) {
+    return allowed.matcher(word).matches();
+  }
+
+  private static List<String> words(String text) {
+    return Stream.of(text.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}-]+"))
+        .filter(word -> !word.isEmpty())
+        .toList();
+  }
+}
