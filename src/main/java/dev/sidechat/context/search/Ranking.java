@@ -12,16 +12,15 @@ final class Ranking {
   private static final float SATURATION = 1.2f;
   private static final float LENGTH_PENALTY = 0.4f;
   private static final float[] SHARE_BY_DISTANCE = {1, 0.5f, 0.3f, 0.15f};
-  
 
   private final Passages passages;
-  
+
   private final float[] own;
   private final float[] scores;
 
   Ranking(Passages passages, Query query, Occurrences[] found) {
     this.passages = passages;
-    
+
     this.own = new float[passages.count()];
     this.scores = new float[passages.count()];
     for (int term = 0; term < found.length; term++) {

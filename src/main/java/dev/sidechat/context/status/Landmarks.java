@@ -1,12 +1,13 @@
 package dev.sidechat.context.status;
+
 import static java.util.Objects.requireNonNull;
-import java.util.EnumMap;
-import java.util.Map;
 
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Transcript;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.Map;
 
 /**
  * Which messages are requests, edits, errors and so on, and which result answers which call. Each
@@ -41,13 +42,17 @@ public final class Landmarks {
   private Landmarks(Transcript transcript, int[] callOfResult) {
     this.transcript = transcript;
     this.callOfResult = callOfResult;
-    for (Mark mark : Mark.values()) { marks.put(mark, new BitSet(0)); }
+    for (Mark mark : Mark.values()) {
+      marks.put(mark, new BitSet(0));
+    }
   }
 
   /** The landmarks of {@code next}, whose first {@code same} messages are those of this one. */
   public Landmarks advance(Transcript next, int same) {
     Landmarks advanced = new Landmarks(next, Arrays.copyOf(callOfResult, next.size()));
-    for (Mark mark : Mark.values()) { advanced.marks.put(mark, of(mark).get(0, same)); }
+    for (Mark mark : Mark.values()) {
+      advanced.marks.put(mark, of(mark).get(0, same));
+    }
     for (int dropped = same; dropped < transcript.size(); dropped++) {
       int call = callOfResult[dropped];
       if (call >= 0 && call < same) {
