@@ -2,6 +2,7 @@ package dev.sidechat;
 
 import dev.sidechat.answer.Quota;
 import dev.sidechat.command.BtwMode;
+import dev.sidechat.context.Contexts;
 import dev.sidechat.model.Model;
 import dev.sidechat.server.EventLoop;
 import dev.sidechat.session.Failure;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Settings {
   static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
-  private static final int MIN_CONTEXT_BYTES = 1024;
 
   Map<String, String> env = System.getenv();
   InstantSource clock = InstantSource.system();
@@ -140,7 +140,7 @@ public final class Settings {
   }
 
   public Settings contextBytes(int value) {
-    contextBytes = (int) atLeast("--context-bytes", value, MIN_CONTEXT_BYTES);
+    contextBytes = (int) atLeast("--context-bytes", value, Contexts.MIN_CONTEXT_BYTES);
     return this;
   }
 

@@ -51,7 +51,7 @@ public final class SideChat {
 
   private final Vertx vertx;
   private final EventLoop loop;
-  private final Settings settings;
+
   private final Map<String, Model> models;
   private final Sessions sessions;
   private final Answers answers;
@@ -73,7 +73,7 @@ public final class SideChat {
   SideChat(Vertx vertx, EventLoop loop, Settings settings) {
     this.vertx = vertx;
     this.loop = loop;
-    this.settings = settings;
+
     InstantSource clock = settings.clock;
     String token =
         settings.token == null

@@ -4,7 +4,9 @@ import dev.sidechat.memory.Allowance;
 import dev.sidechat.session.SessionSource;
 import dev.sidechat.session.UnconfiguredSource;
 import dev.sidechat.source.claude.ClaudeSource;
+import dev.sidechat.source.codex.CodexSource;
 import dev.sidechat.source.http.HttpSource;
+import dev.sidechat.source.openclaw.OpenClawSource;
 import dev.sidechat.source.push.PushedSessions;
 import dev.sidechat.text.Environment;
 import io.vertx.core.Vertx;
@@ -19,7 +21,9 @@ final class Sources {
   static List<SessionSource> of(
       Vertx vertx, Settings settings, PushedSessions pushed, Allowance work) {
     Map<String, String> env = settings.env;
-    long maxBytes = settings.cacheBytes;
+    // A transcript is counted against the cache only once it is read, so both must fit in the heap.
+    long maxBytes =
+        Math.min(settings.cacheBytes, Settings.HEAP_BYTES / 100 * 85 - settings.cacheBytes);
     List<SessionSource> all = new ArrayList<>(List.of(pushed));
     all.add(
         settings.historyUrl == null
@@ -36,8 +40,19 @@ final class Sources {
         settings.localAgents
             ? new ClaudeSource(vertx, Environment.claudeDir(env), maxBytes)
             : new UnconfiguredSource("claude", agentsOff));
-    all.add(new UnconfiguredSource("codex", agentsOff));
-    all.add(new UnconfiguredSource("openclaw", "Start it with --openclaw-url."));
+    all.add(
+        settings.localAgents
+            ? new CodexSource(vertx, Environment.codexDir(env), maxBytes)
+            : new UnconfiguredSource("codex", agentsOff));
+    all.add(
+        settings.openClawUrl == null
+            ? new UnconfiguredSource("openclaw", "Start it with --openclaw-url.")
+            : new OpenClawSource(
+                vertx,
+                settings.openClawUrl,
+                Environment.value(env, "SIDECHAT_OPENCLAW_TOKEN"),
+                settings.stateDir(),
+                maxBytes));
     all.addAll(settings.ownSources);
     return all;
   }

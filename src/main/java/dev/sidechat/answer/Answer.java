@@ -4,6 +4,7 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sidechat.access.User;
+import dev.sidechat.answer.tools.Tools;
 import dev.sidechat.context.Briefing;
 import dev.sidechat.context.Inquiry;
 import dev.sidechat.context.Turn;
@@ -136,7 +137,7 @@ public final class Answer {
             session,
             inquiry,
             briefing,
-            List.of(),
+            Tools.offer(parts.vertx(), briefing, session, user.isOwner()),
             question.thinking(),
             question.images(),
             /* ownersOneShot= */ kind == Kind.BTW && user.isOwner());

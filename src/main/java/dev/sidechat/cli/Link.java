@@ -17,6 +17,7 @@ import io.vertx.core.http.WebSocket;
 import io.vertx.core.http.WebSocketClientOptions;
 import io.vertx.core.http.WebSocketConnectOptions;
 import io.vertx.core.net.PemTrustOptions;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -55,21 +56,29 @@ final class Link implements AutoCloseable {
 
   /** Blocks until it is ready. {@code options} say how to answer if no server is running. */
   static Link open(AnswerOptions options, Events events) {
+    Path stateDir = options.stateDir.path();
+    ServerAddress address = ServerAddress.find(stateDir);
+    return address == null
+        ? openLocal(options, events)
+        : open(
+            events,
+            link -> link.connect(address, AccessToken.ofRunningServer(System.getenv(), stateDir)));
+  }
+
+  private static Link open(Events events, Consumer<Link> start) {
     Link link = new Link(events);
-    ServerAddress address = ServerAddress.find(options.stateDir.path());
-    if (address == null) {
-      link.startInProcess(options);
-    } else {
-      link.connect(address, AccessToken.ofRunningServer(System.getenv(), options.stateDir.path()));
+    try {
+      start.accept(link);
+      return link;
+    } catch (RuntimeException e) {
+      link.close();
+      throw e;
     }
-    return link;
   }
 
   /** Works in this process even if a server is running. */
   static Link openLocal(AnswerOptions options, Events events) {
-    Link link = new Link(events);
-    link.startInProcess(options);
-    return link;
+    return open(events, link -> link.startInProcess(options));
   }
 
   /** Fails with an {@link RpcError}, or with a {@link Failure} if the server goes away. */

@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Picks the command, and turns every failure into one line and an exit code. */
 public final class Main {
   private static final String DEFAULT_COMMAND = "serve";
-  private static final List<String> COMMANDS = List.of("serve", "hook", "url", "token");
+  private static final List<String> COMMANDS = List.of("serve", "hook", "acp", "url", "token");
 
   private Main() {}
 
@@ -82,6 +82,7 @@ public final class Main {
   private static Object command(String name) {
     return switch (name) {
       case "hook" -> new HookCommand();
+      case "acp" -> new AcpCommand();
       case "url" -> new UrlCommand();
       case "token" -> new TokenCommand();
       default -> new ServeCommand();

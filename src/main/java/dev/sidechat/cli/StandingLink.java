@@ -1,13 +1,13 @@
 package dev.sidechat.cli;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.BiConsumer;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import dev.sidechat.acp.Uplink;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A link for a command that outlives servers. It works in this process while none runs, moves to

@@ -113,7 +113,10 @@ public final class Routes {
     }
     request
         .toWebSocket()
-        .onSuccess(socket -> sockets.add(new SocketClient(endpoint, socket, user, this::closed)))
+        .onSuccess(
+            socket ->
+                sockets.add(
+                    new SocketClient(endpoint, socket, request.connection(), user, this::closed)))
         .onFailure(cause -> endpoint.capacity().disconnect());
   }
 

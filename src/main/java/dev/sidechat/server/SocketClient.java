@@ -13,9 +13,10 @@ import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.ServerWebSocket;
 import io.vertx.core.http.WebSocketFrame;
-import io.vertx.core.internal.http.WebSocketInternal;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -58,10 +59,14 @@ final class SocketClient {
   private long closingSince = Long.MAX_VALUE;
 
   SocketClient(
-      Endpoint endpoint, ServerWebSocket socket, User user, Consumer<SocketClient> onClosed) {
+      Endpoint endpoint,
+      ServerWebSocket socket,
+      HttpConnection upgraded,
+      User user,
+      Consumer<SocketClient> onClosed) {
     this.endpoint = endpoint;
     this.socket = socket;
-    this.channel = ((WebSocketInternal) socket).channelHandlerContext().channel();
+    this.channel = ((ConnectionBase) upgraded).channel();
     this.connection =
         endpoint.connect(user, /* hearsEvents= */ true, text -> ownLoop.execute(() -> send(text)));
     this.heardAt = now();

@@ -22,6 +22,8 @@ public record Message(
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonProperty("isError") boolean isError,
     @Nullable Long ts) {
 
+  private static final Class<?> WIDE_TEXT = "€".chars().spliterator().getClass();
+
   public static Message of(String id, Role role, String text, @Nullable Long ts) {
     return new Message(id, role, text, null, null, false, ts);
   }
@@ -37,13 +39,11 @@ public record Message(
     return 240L + labels + (isLatin1(text) ? 1L : 2L) * text.length();
   }
 
-  /** The JVM keeps a string at one byte a character only when all of them allow it. */
+  /**
+   * The JVM keeps a string at one byte a character when it can, and its spliterator's class shows
+   * which without a scan. On a JVM where it does not, every weight errs on the high side.
+   */
   private static boolean isLatin1(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) > 0xff) {
-        return false;
-      }
-    }
-    return true;
+    return text.chars().spliterator().getClass() != WIDE_TEXT;
   }
 }
