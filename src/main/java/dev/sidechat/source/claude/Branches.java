@@ -44,6 +44,10 @@ final class Branches {
   private Turn current = root;
   private long abandonedBytes;
 
+  // Nearly every record follows the one before it, which spares a look-up in a large map.
+  private String lastRecord = "";
+  private Turn turnOfLastRecord = root;
+
   Branches(MessageLog log) {
     this.log = log;
   }
@@ -54,6 +58,9 @@ final class Branches {
 
   /** The turn that a record with this {@code parentUuid} follows. */
   Turn after(JsonNode parentUuid) {
+    if (lastRecord.equals(parentUuid.textValue())) {
+      return turnOfLastRecord;
+    }
     if (parentUuid.isTextual()) {
       return turnOfRecord.computeIfAbsent(parentUuid.textValue(), onDamagedLine -> current);
     }
@@ -63,6 +70,8 @@ final class Branches {
   void place(String uuid, Turn turn) {
     if (!uuid.isEmpty()) {
       turnOfRecord.put(uuid, turn);
+      lastRecord = uuid;
+      turnOfLastRecord = turn;
     }
   }
 

@@ -15,7 +15,11 @@ final class UserText {
 
   /** Added before or after the user's words, and after some tool results. */
   private static final List<Tag> ASIDES =
-      List.of(new Tag("system-reminder"), new Tag("ide_opened_file"), new Tag("ide_selection"));
+      List.of(
+          new Tag("system-reminder"),
+          new Tag("ide_opened_file"),
+          new Tag("ide_selection"),
+          new Tag("user-notes"));
 
   private static final List<String> NOT_TYPED =
       List.of(INTERRUPTION, NOTIFICATION, "<command-name>", "<local-command-", "<bash-");

@@ -19,7 +19,7 @@ record Speech(String words, int images) {
 
   private static final Pattern INJECTED_ANYWHERE =
       Pattern.compile(
-          "# AGENTS\\.md instructions|<(environment_context|user_instructions|turn_aborted)>");
+          "# AGENTS\\.md instructions|<(environment_context|user_instructions|turn_aborted|user-notes)>");
 
   /** Codex wraps what it adds in a tag, and unlike HTML's, its tags mostly have two words. */
   private static final Pattern INJECTED_FOR_THE_MODEL =

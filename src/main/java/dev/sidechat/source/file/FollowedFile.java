@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FollowedFile<C extends Conversation> {
   private static final int FINGERPRINT_BYTES = 256;
+  private static final int BIG_READ_BYTES = 16 << 20;
+
+  /** Each big read may take a whole allowance from the one heap, so they take turns. */
+  private static final Object BIG_READ = new Object();
 
   /** Begins the conversation of a file that is about to be read from its start. */
   @FunctionalInterface
@@ -52,8 +56,7 @@ public final class FollowedFile<C extends Conversation> {
           Reason.HISTORY_UNAVAILABLE,
           "Nothing in "
               + file.path()
-              + " reads as a transcript. It is damaged, or of a format that needs a newer"
-              + " sidechat.");
+              + " reads as a transcript. It is damaged, not UTF-8, or of a format that needs a newer sidechat.");
     }
     return position.conversation();
   }
@@ -91,9 +94,15 @@ public final class FollowedFile<C extends Conversation> {
 
   private long read(C conversation, Stamp file, long offset, long limit, Predicate<JsonNode> wanted)
       throws IOException {
+    JsonLines lines = new JsonLines(conversation.fields(), allowance.lineBytes());
+    Predicate<JsonNode> sink = record -> wanted.test(record) && take(conversation, record);
     try (InputStream in = file.open(offset)) {
-      return new JsonLines(conversation.fields(), allowance.lineBytes())
-          .read(in, limit, record -> wanted.test(record) && take(conversation, record));
+      if (file.size() - offset < BIG_READ_BYTES && !file.isCompressed()) {
+        return lines.read(in, limit, sink);
+      }
+      synchronized (BIG_READ) {
+        return lines.read(in, limit, sink);
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.sidechat.source.file;
+import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -18,8 +20,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JsonLines {
   private static final int FIRST_BLOCK = 16 << 10;
-  private static final int PARALLEL_BLOCK = 512 << 10;
+  private static final int SLICE = 128 << 10;
   private static final int LAST_BLOCK = 1 << 20;
+
+  /** {@code record} is null for a blank line. */
+  private record Line(@Nullable JsonNode record, int end) {}
 
   private final Projection fields;
   private final int lineAllowance;
@@ -59,15 +64,19 @@ public final class JsonLines {
     long blockStart = 0;
     long done = 0;
     while (fill(in, limit - blockStart - filled)) {
-      int[] ends = lineEnds();
-      JsonNode[] records = parseLines(ends);
-      for (int i = 0; i < ends.length; i++) {
-        done = blockStart + ends[i];
-        if (records[i] != null && !sink.test(records[i])) {
-          return done;
+      int whole = filled;
+      while (whole > 0 && block[whole - 1] != '\n') {
+        whole--;
+      }
+      for (List<Line> slice : parseSlices(whole)) {
+        for (Line line : slice) {
+          done = blockStart + line.end();
+          if (line.record() != null && !sink.test(line.record())) {
+            return done;
+          }
         }
       }
-      blockStart += discard(ends.length == 0 ? 0 : ends[ends.length - 1]);
+      blockStart += discard(whole);
     }
     boolean mayGrow = longLine != null || block[0] == '{';
     JsonNode last = parse(0, filled);
@@ -83,30 +92,62 @@ public final class JsonLines {
     return read > 0;
   }
 
-  /** The offset after each line break. */
-  private int[] lineEnds() {
-    IntStream.Builder ends = IntStream.builder();
-    for (int end = lineEnd(block, 0, filled); end > 0; end = lineEnd(block, end, filled)) {
-      ends.add(end);
-    }
-    return ends.build().toArray();
+  private List<List<Line>> parseSlices(int end) {
+    int count = (end + SLICE - 1) / SLICE;
+    IntStream slices = IntStream.range(0, count);
+    return (count > 1 ? slices.parallel() : slices)
+        .mapToObj(
+            i -> parseSlice(i == 0 ? 0 : lineEnd(i * SLICE, end), lineEnd((i + 1) * SLICE, end)))
+        .toList();
   }
 
-  private static int lineEnd(byte[] bytes, int from, int to) {
+  /** One parser reads a run of sound lines. What stops it is parsed alone, to cost only itself. */
+  private List<Line> parseSlice(int from, int to) {
+    List<Line> lines = new ArrayList<>();
+    for (int start = from; start < to; ) {
+      if (start > 0 || longLine == null) {
+        start = parseSoundLines(start, to, lines);
+      }
+      if (start < to) {
+        int end = lineEnd(start, to);
+        lines.add(new Line(parse(start, end), end));
+        start = end;
+      }
+    }
+    return lines;
+  }
+
+  /** Adds lines for as long as each is exactly one object, and returns where it stopped. */
+  private int parseSoundLines(int from, int to, List<Line> lines) {
+    int done = from;
+    try (JsonParser parser = Json.MAPPER.getFactory().createParser(block, from, to - from)) {
+      for (int row = 1; done < to && block[done] == '{'; row++) {
+        parser.nextToken();
+        JsonNode record = fields.read(parser);
+        JsonLocation after = parser.currentLocation();
+        int end = from + (int) after.getByteOffset();
+        if (after.getLineNr() != row
+            || end <= done
+            || block[block[end] == '\r' ? end + 1 : end] != '\n') {
+          break;
+        }
+        done = lineEnd(end, to);
+        lines.add(new Line(record, done));
+      }
+      return done;
+    } catch (IOException damaged) {
+      return done;
+    }
+  }
+
+  /** The offset after the first line break from {@code from} on, or {@code to}. */
+  private int lineEnd(int from, int to) {
     for (int i = from; i < to; i++) {
-      if (bytes[i] == '\n') {
+      if (block[i] == '\n') {
         return i + 1;
       }
     }
-    return -1;
-  }
-
-  private @Nullable JsonNode[] parseLines(int[] ends) {
-    @Nullable JsonNode[] records = new JsonNode[ends.length];
-    IntStream lines = IntStream.range(0, ends.length);
-    (filled >= PARALLEL_BLOCK ? lines.parallel() : lines)
-        .forEach(i -> records[i] = parse(i == 0 ? 0 : ends[i - 1], ends[i]));
-    return records;
+    return to;
   }
 
   /** Makes room by dropping the lines that are done, and returns how many bytes went. */
@@ -139,6 +180,10 @@ public final class JsonLines {
   /** Null for a blank line. */
   private @Nullable JsonNode parse(byte[] bytes, int from, int to) {
     try (JsonParser parser = Json.MAPPER.getFactory().createParser(bytes, from, to - from)) {
+      if (!(parser instanceof UTF8StreamJsonParser)) {
+        // Lines of UTF-16 are not where we split them, and would be misread.
+        return MissingNode.getInstance();
+      }
       if (parser.nextToken() == null) {
         return null;
       }
