@@ -1,8 +1,8 @@
 package dev.sidechat.source.file;
-import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.sidechat.text.Json;
