@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.notes.Notes;
 import dev.sidechat.text.Json;
+import dev.sidechat.testing.TempHome;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,18 +85,12 @@ class HookFilterTest {
     String launcher = "set -euo pipefail; source bin/hook-filter.sh; exec cat";
     List<String> command = new ArrayList<>(List.of("bash", "-c", launcher, "sidechat", "hook"));
     command.addAll(List.of(options));
-    Path output = home.resolve("output");
-    ProcessBuilder builder =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
-    builder.environment().keySet().retainAll(Set.of("PATH", "LANG"));
-    builder.environment().put("HOME", home.toString());
-    builder.environment().putAll(env);
-    Process process = builder.start();
-    try (OutputStream stdin = process.getOutputStream()) {
-      stdin.write(input.getBytes(UTF_8));
-    }
-    assertThat(process.waitFor()).isZero();
-    String passed = Files.readString(output);
+    TempHome user = new TempHome(home);
+    user.env.putAll(env);
+    TempHome.Ended ended = user.run(input, command.toArray(String[]::new));
+    assertThat(ended.exitCode()).isZero();
+    assertThat(ended.err()).isEmpty();
+    String passed = ended.out();
     assertThat(passed.isEmpty() || passed.equals(input)).as("the input or nothing").isTrue();
     return !passed.isEmpty();
   }
