@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sidechat.command.BtwMode;
 import dev.sidechat.command.CommandInfo;
-import dev.sidechat.hook.ExactJson;
+import dev.sidechat.text.ExactJson;
 import dev.sidechat.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -3,10 +3,10 @@ package dev.sidechat.command;
 import dev.sidechat.notes.Note;
 import dev.sidechat.notes.Notes;
 import dev.sidechat.session.SessionKey;
+import dev.sidechat.text.Ages;
 import dev.sidechat.text.Lines;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,11 +21,9 @@ public final class NoteCommands {
   private static final int EXCERPT_CHARACTERS = 80;
 
   private final Notes notes;
-  private final InstantSource clock;
 
   public NoteCommands(Notes notes) {
     this.notes = notes;
-    this.clock = notes.clock();
   }
 
   /** {@code command} is of the kind {@code NOTE}. The caller has checked access. */
@@ -81,14 +79,7 @@ public final class NoteCommands {
   }
 
   private String ago(long time) {
-    Duration age = Duration.ofMillis(clock.millis() - time);
-    if (age.toMinutes() < 1) {
-      return "just now";
-    }
-    if (age.toHours() < 1) {
-      return age.toMinutes() + " min ago";
-    }
-    return age.toDays() < 2 ? age.toHours() + " h ago" : age.toDays() + " days ago";
+    return Ages.ago(Duration.ofMillis(notes.clock().millis() - time));
   }
 
   private static String withHint(String reply, @Nullable String hint) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sidechat.text.ExactJson;
 import dev.sidechat.text.Json;
 import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;

@@ -1,28 +1,28 @@
 package dev.sidechat.acp;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
-import java.io.IOException;
-import dev.sidechat.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sidechat.testing.TempHome;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
+import static dev.sidechat.testing.TempHome.LAUNCHER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static dev.sidechat.testing.TempHome.LAUNCHER;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sidechat.testing.TempHome;
+import dev.sidechat.text.Json;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The agent is {@code cat}, so the editor's side reads back whatever the agent was given. */
 @Timeout(300)
@@ -54,7 +54,10 @@ class AcpIT {
     assertThat(reply(editor)).contains("Side answer", "green");
 
     Process server = home.start(LAUNCHER, "serve", "--port", "0");
-    await().atMost(Duration.ofMinutes(1)).ignoreExceptions().until(() -> call("sessions.list", Map.of()).contains("push:acp-s1"));
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .ignoreExceptions()
+        .until(() -> call("sessions.list", Map.of()).contains("push:acp-s1"));
     call("notes.add", Map.of("sessionKey", "push:acp-s1", "text", "two coats"));
     prompt(proxy, 3, "Go on.");
     assertThat(editor.readLine()).containsSubsequence("two coats", "Go on.");
@@ -69,7 +72,18 @@ class AcpIT {
 
   @Test
   void passesOnTheAgentsArgumentsErrorsAndExitCode() throws Exception {
-    assertThat(home.run("", LAUNCHER, "acp", "--", "sh", "-c", "echo \"$@\"; echo oh >&2; exit 9", "sh", "--model", "@@x"))
+    assertThat(
+            home.run(
+                "",
+                LAUNCHER,
+                "acp",
+                "--",
+                "sh",
+                "-c",
+                "echo \"$@\"; echo oh >&2; exit 9",
+                "sh",
+                "--model",
+                "@@x"))
         .isEqualTo(new TempHome.Ended(9, "--model @@x\n", "oh\n"));
     assertThat(home.run("", LAUNCHER, "acp", "--", folder + "/missing").exitCode()).isEqualTo(127);
   }
@@ -77,7 +91,8 @@ class AcpIT {
   @Test
   void aSignalEndsTheAgentToo() throws Exception {
     Process proxy = home.start(LAUNCHER, "acp", "--", "sh", "-c", "echo $$; exec sleep 600");
-    ProcessHandle agent = ProcessHandle.of(Long.parseLong(proxy.inputReader(UTF_8).readLine())).orElseThrow();
+    ProcessHandle agent =
+        ProcessHandle.of(Long.parseLong(proxy.inputReader(UTF_8).readLine())).orElseThrow();
     proxy.destroy();
     proxy.waitFor();
     assertThat(agent.isAlive()).isFalse();

@@ -1,22 +1,18 @@
 package dev.sidechat.hook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.notes.Notes;
-import dev.sidechat.text.Json;
 import dev.sidechat.testing.TempHome;
-import java.io.OutputStream;
-import java.nio.file.Files;
+import dev.sidechat.text.Json;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

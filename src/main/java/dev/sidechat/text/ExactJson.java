@@ -1,9 +1,8 @@
-package dev.sidechat.hook;
+package dev.sidechat.text;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import dev.sidechat.text.Json;
 
 /** For JSON that is someone else's and will be written out again. */
 public final class ExactJson {
