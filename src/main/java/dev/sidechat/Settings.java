@@ -1,6 +1,7 @@
 package dev.sidechat;
 
 import dev.sidechat.answer.Quota;
+import dev.sidechat.channel.Channel;
 import dev.sidechat.command.BtwMode;
 import dev.sidechat.context.Contexts;
 import dev.sidechat.model.Model;
@@ -40,6 +41,7 @@ public final class Settings {
   final List<String> allowedModels = new ArrayList<>();
   final Map<String, Model> ownModels = new LinkedHashMap<>();
   final List<SessionSource> ownSources = new ArrayList<>();
+  final List<Channel> channels = new ArrayList<>();
   boolean localAgents;
   boolean codexInheritsSandbox;
   @Nullable URI historyUrl;
@@ -65,6 +67,7 @@ public final class Settings {
         unused ->
             Future.succeededFuture()
                 .map(onLoop -> new SideChat(vertx, new EventLoop(context), this))
+                .compose(SideChat::startChannels)
                 .onComplete(started));
     return started.future();
   }
@@ -115,6 +118,12 @@ public final class Settings {
   /** A source of the host's own, for the keys that start with its name. */
   public Settings source(SessionSource source) {
     ownSources.add(source);
+    return this;
+  }
+
+  /** A chat app to serve, such as {@link dev.sidechat.channel.telegram.Telegram}. */
+  public Settings channel(Channel channel) {
+    channels.add(channel);
     return this;
   }
 

@@ -5,6 +5,8 @@ import dev.sidechat.access.Origins;
 import dev.sidechat.access.Tokens;
 import dev.sidechat.access.User;
 import dev.sidechat.answer.Answers;
+import dev.sidechat.channel.Channel;
+import dev.sidechat.channel.ChannelHost;
 import dev.sidechat.command.Commands;
 import dev.sidechat.context.Contexts;
 import dev.sidechat.hook.Collectors;
@@ -59,6 +61,8 @@ public final class SideChat {
   private final Endpoint endpoint;
   private final Routes routes;
   private final Router router;
+  private final List<Channel> channels;
+  private final ChannelHost channelHost;
   private final long sweeper;
 
   public static Settings builder() {
@@ -120,6 +124,18 @@ public final class SideChat {
     routes = new Routes(endpoint, gate, metrics::scrape);
     router = Router.router(vertx);
     routes.addTo(router);
+    channels = List.copyOf(settings.channels);
+    channelHost =
+        new ChannelHost(
+            vertx,
+            loop,
+            router,
+            sessions,
+            answers,
+            commands,
+            clock,
+            settings.stateDir(),
+            pause -> vertx.timer(pause.toMillis()));
 
     metrics.gauge("sidechat.threads", "Side threads held", stores.threads()::size);
     metrics.gauge("sidechat.running", "Questions in progress", answers::runningCount);
@@ -164,8 +180,23 @@ public final class SideChat {
         () -> {
           vertx.cancelTimer(sweeper);
           routes.drain();
-          return answers.drain(grace).eventually(routes::close).eventually(sessions::close);
+          return answers
+              .drain(grace)
+              .eventually(this::closeChannels)
+              .eventually(routes::close)
+              .eventually(sessions::close);
         });
+  }
+
+  /** If one channel cannot start, nothing is left running. */
+  Future<SideChat> startChannels() {
+    return Future.join(channels.stream().map(channel -> channel.start(channelHost)).toList())
+        .map(this)
+        .recover(cause -> close(Duration.ZERO).transform(closed -> Future.failedFuture(cause)));
+  }
+
+  private Future<?> closeChannels() {
+    return Future.join(channels.stream().map(Channel::close).toList());
   }
 
   private static Map<String, Model> models(Vertx vertx, Settings settings) {

@@ -36,6 +36,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Mixin private ListenOptions listen;
   @Mixin private AnswerOptions answering;
+  @Mixin private ChannelOptions chatApps;
 
   @Option(
       names = "--allow-origin",
@@ -121,6 +122,7 @@ final class ServeCommand implements Callable<Integer> {
   private Settings settings() {
     Settings settings = answering.settings();
     origins.forEach(settings::allowOrigin);
+    chatApps.channels(System.getenv()).forEach(settings::channel);
     AnswerOptions.ifGiven(idleExpiry, settings::idleExpiry);
     AnswerOptions.ifGiven(asksPerMinute, settings::asksPerMinute);
     AnswerOptions.ifGiven(maxRunning, settings::maxRunning);
