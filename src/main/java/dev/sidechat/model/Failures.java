@@ -27,6 +27,14 @@ public final class Failures {
             : "The model gave an empty answer. Try again.");
   }
 
+  public static String advice(Reason reason) {
+    return switch (reason) {
+      case RATE_LIMITED -> "That is its rate limit or quota. Try again later.";
+      case MODEL_REJECTED -> "Check its settings and --model.";
+      default -> "Try again.";
+    };
+  }
+
   /** What a provider's HTTP status means to the asker. */
   public static Reason reasonOf(int status) {
     if (status == 429) {

@@ -125,8 +125,8 @@ public final class Asking implements Progress {
   public Asking awaitText() {
     await()
         .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(60))
-        .until(() -> !deltas.isEmpty());
+        .atMost(Duration.ofSeconds(30))
+        .until(() -> !deltas.isEmpty() || outcome.isDone());
     return this;
   }
 

@@ -93,7 +93,8 @@ public final class ApiModel implements Model {
     if (dialect == null) {
       dialect =
           switch (connections.endpoint.vendor) {
-            case OPENAI, OLLAMA -> new OpenAiDialect(connections);
+            case OPENAI -> new OpenAiDialect(connections);
+            case OLLAMA -> new OllamaDialect(connections);
             case ANTHROPIC -> new AnthropicDialect(connections);
           };
     }

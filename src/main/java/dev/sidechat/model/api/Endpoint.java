@@ -1,5 +1,7 @@
 package dev.sidechat.model.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sidechat.model.Secrets;
 import dev.sidechat.session.Failure;
 import java.net.URI;
@@ -15,6 +17,9 @@ public final class Endpoint {
   private static final Pattern METHOD_PATH =
       Pattern.compile("(/chat/completions|/messages|/api/chat)?/*$");
   private static final Pattern VERSION_SEGMENT = Pattern.compile("/v\\d[a-z0-9]*(/|$)");
+
+  /** Looser than {@link URI}, which sees no host in a container's name with an underscore. */
+  private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:]+)(:\\d{1,5})?");
 
   final Vendor vendor;
 
@@ -64,13 +69,14 @@ public final class Endpoint {
     } catch (URISyntaxException e) {
       throw malformed;
     }
+    String authority = requireNonNullElse(url.getRawAuthority(), "");
+    if (authority.contains("@")) {
+      throw Failure.invalid("--model-url may not hold a login. Put the key in the environment.");
+    }
     boolean http =
         "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
-    if (!http || url.getRawAuthority() == null || url.getPort() > 65_535) {
+    if (!http || !HOST_AND_PORT.matcher(authority).matches() || url.getPort() > 65_535) {
       throw malformed;
-    }
-    if (url.getRawAuthority().contains("@")) {
-      throw Failure.invalid("--model-url may not hold a login. Put the key in the environment.");
     }
     return url;
   }

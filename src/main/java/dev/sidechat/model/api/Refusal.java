@@ -1,10 +1,11 @@
 package dev.sidechat.model.api;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import static dev.sidechat.model.Lenient.tree;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.model.Failures;
 import dev.sidechat.session.Failure;
-import dev.sidechat.text.Json;
+import dev.sidechat.session.Reason;
 import io.vertx.core.MultiMap;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,11 +82,10 @@ final class Refusal extends RuntimeException {
     if (status == 413 || names("context length", "context window", "context size", "too long")) {
       return "Lower --context-bytes, or choose a model with a larger context.";
     }
-    return switch (Failures.reasonOf(status)) {
-      case RATE_LIMITED -> "That is its rate limit or quota. Try again later.";
-      case MODEL_REJECTED -> "Check --model and --model-url.";
-      default -> "Try again.";
-    };
+    Reason reason = Failures.reasonOf(status);
+    return reason == Reason.MODEL_REJECTED
+        ? "Check --model and --model-url."
+        : Failures.advice(reason);
   }
 
   /** Takes only the fields that explain, since some servers echo the whole request beside them. */
@@ -104,14 +104,6 @@ final class Refusal extends RuntimeException {
     List<String> flaws = new ArrayList<>();
     error.forEach(flaw -> flaws.add(flaw.path("loc") + " " + flaw.path("msg").asText()));
     return String.join("; ", flaws);
-  }
-
-  private static JsonNode tree(String json) {
-    try {
-      return Json.MAPPER.readTree(json);
-    } catch (JsonProcessingException e) {
-      return Json.MAPPER.missingNode();
-    }
   }
 
   private static @Nullable Long retryAfterMs(MultiMap headers) {

@@ -36,6 +36,10 @@ record Round(
     return level == Thinking.OFF ? Quirk.NO_THINKING_OFF : Quirk.NO_THINKING;
   }
 
+  Round withoutTools() {
+    return new Round(model, messages, List.of(), last, thinking, quirks);
+  }
+
   /** Adds what all dialects share to a dialect's own parameters. */
   ChatRequest toRequest(DefaultChatRequestParameters.Builder<?> parameters) {
     parameters.modelName(model).toolSpecifications(tools);

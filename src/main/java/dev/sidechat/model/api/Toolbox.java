@@ -3,11 +3,11 @@ package dev.sidechat.model.api;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
+import dev.sidechat.model.Lenient;
 import dev.sidechat.model.Progress;
 import dev.sidechat.model.Tool;
 import dev.sidechat.text.Json;
@@ -71,12 +71,8 @@ final class Toolbox {
     if (!Utf8.fits(arguments, MAX_ARGUMENT_BYTES)) {
       return null;
     }
-    try {
-      JsonNode tree = Json.MAPPER.readTree(arguments.isBlank() ? "{}" : arguments);
-      return tree.isObject() ? tree : null;
-    } catch (JsonProcessingException e) {
-      return null;
-    }
+    JsonNode tree = Lenient.tree(arguments.isBlank() ? "{}" : arguments);
+    return tree.isObject() ? tree : null;
   }
 
   private static ToolSpecification specify(Tool tool) {

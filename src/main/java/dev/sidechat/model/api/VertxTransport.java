@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * LangChain4j's HTTP client, on Vert.x. It serves only the publisher API, the one that can cancel
  * before the first token. It ignores timeouts, since the caller times silence.
  */
-final class VertxTransport implements HttpClient, HttpClientBuilder {
+class VertxTransport implements HttpClient, HttpClientBuilder {
   private final Connections connections;
   private final Framing framing;
 

@@ -1,0 +1,5 @@
+/** Runs an agent's own program as a child process that speaks in lines. */
+@NullMarked
+package dev.sidechat.model.process;
+
+import org.jspecify.annotations.NullMarked;
