@@ -15,7 +15,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One question's life on the app server: open a thread, run one turn on it, and drop it. */
@@ -173,12 +172,16 @@ final class SideTurn implements Slots.Work, AppServer.Listener {
   }
 
   private void cleanUp(Future<?> started) {
+    Promise<Void> done = Promise.promise();
+    long timer = server.program.vertx().setTimer(CLEAN_UP_MS, id -> done.tryFail("stuck"));
     started
         .transform(settled -> interrupt())
         .transform(settled -> unsubscribe())
-        .timeout(CLEAN_UP_MS, TimeUnit.MILLISECONDS)
+        .onComplete(result -> done.tryComplete(), done::tryFail);
+    done.future()
         .transform(
             dropped -> {
+              server.program.vertx().cancelTimer(timer);
               if (dropped.failed()) {
                 server.retire();
               }
@@ -187,7 +190,7 @@ final class SideTurn implements Slots.Work, AppServer.Listener {
               }
               return server.release();
             })
-        .onComplete(done -> released.complete());
+        .onComplete(gone -> released.complete());
   }
 
   private Future<JsonNode> interrupt() {
