@@ -121,7 +121,7 @@ final class ClaudeConversation extends Conversation {
 
   @Override
   protected long heapBytes() {
-    return super.heapBytes() + branches.heapBytes();
+    return super.heapBytes() + branches.heapBytes() + queue.heapBytes();
   }
 
   @Override

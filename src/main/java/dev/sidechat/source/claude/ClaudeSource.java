@@ -39,21 +39,13 @@ public final class ClaudeSource extends FileSource {
    * @param maxBytes the most heap that one transcript may take
    */
   public ClaudeSource(Vertx vertx, Path configDir, long maxBytes) {
-    super(vertx, configDir.resolve("projects"), maxBytes);
+    super(NAME, vertx, configDir.resolve("projects"), maxBytes);
     this.projects = configDir.resolve("projects");
     this.processes = new Processes(configDir.resolve("sessions"));
   }
 
   @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Reader reader(String id) {
-    Follower follower = new Follower(id);
-    return reader(follower.file, follower::look);
-  }
+  protected Follower follower(String id) { return new ClaudeFollower(id); }
 
   @Override
   protected List<SessionInfo> findAll() throws IOException {
@@ -112,18 +104,20 @@ public final class ClaudeSource extends FileSource {
     return one.modified().compareTo(other.modified()) >= 0 ? one : other;
   }
 
-  private final class Follower {
-    final FollowedFile<ClaudeConversation> file = follow();
+  private final class ClaudeFollower implements Follower { private final FollowedFile<ClaudeConversation> file = follow();
     private final String id;
     private final SubAgents subAgents;
     private @Nullable Path path;
 
-    Follower(String id) {
-      this.id = id;
+     ClaudeFollower(String id) { this.id = id;
       this.subAgents = new SubAgents(id);
     }
 
-    Session look(Watch watch) throws IOException {
+    @Override
+public FollowedFile<?> file() { return file; }
+
+@Override
+public Session look(Watch watch) throws IOException {
       Stamp stamp = watch.add(locate());
       SavedOutputs saved = new SavedOutputs(folderOf(stamp.path()), allowance.lineBytes());
       ClaudeConversation conversation =

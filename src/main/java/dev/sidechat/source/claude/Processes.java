@@ -9,6 +9,7 @@ import dev.sidechat.source.file.Records;
 import dev.sidechat.source.file.Stamp;
 import dev.sidechat.source.file.Watch;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -23,6 +24,8 @@ final class Processes {
   /** The system knows when a process started only to about a second. */
   private static final long START_SLACK_MS = 2000;
 
+  private static final Path OWN_NAMESPACE = Path.of("/proc/self/ns/pid");
+
   /**
    * What the register says of one session.
    *
@@ -30,7 +33,7 @@ final class Processes {
    */
   record Activity(@Nullable Boolean busy, Optional<Long> liveSince) {}
 
-  private record Entry(Stamp file, String sessionId, long pid, String status) {}
+  private record Entry(Stamp file, String sessionId, long pid, String pidDomain, String status) {}
 
   private final Path folder;
   private final FileCache<Entry> entries = new FileCache<>(Processes::read);
@@ -48,10 +51,20 @@ final class Processes {
     files.stream()
         .filter(file -> Folders.name(file).endsWith(".json"))
         .flatMap(file -> entries.get(Stamp.of(file)).stream())
-        .filter(entry -> wanted.test(entry.sessionId()))
+        .filter(entry -> wanted.test(entry.sessionId()) && isVisible(entry))
         .forEach(
             entry -> found.merge(entry.sessionId(), activity(entry, watch), Processes::livelier));
     return found;
+  }
+
+  /** A process number from another container says nothing here. */
+  private static boolean isVisible(Entry entry) {
+    try {
+      return !entry.pidDomain().contains("pid:[")
+          || entry.pidDomain().endsWith(Files.readSymbolicLink(OWN_NAMESPACE).toString());
+    } catch (IOException notLinux) {
+      return false;
+    }
   }
 
   private static Activity activity(Entry entry, Watch watch) {
@@ -80,6 +93,7 @@ final class Processes {
     if (pid <= 0) {
       throw new IOException("The entry is half written.");
     }
-    return new Entry(file, text(entry, "sessionId"), pid, text(entry, "status"));
+    return new Entry(
+        file, text(entry, "sessionId"), pid, text(entry, "pidDomain"), text(entry, "status"));
   }
 }

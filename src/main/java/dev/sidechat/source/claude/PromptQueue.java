@@ -25,19 +25,14 @@ final class PromptQueue {
   /** Has an entry for all that is queued, with no text unless it is the user's. */
   private final Deque<Message> waiting = new ArrayDeque<>();
 
-  private final List<Message> absorbed = new ArrayList<>();
+  private final Deque<Message> absorbed = new ArrayDeque<>();
   private List<Message> lastAbsorbed = List.of();
   private boolean dequeued;
 
   void apply(JsonNode operation, String id) {
     String typed = UserText.typed(operation.path("content"));
     switch (text(operation, "operation")) {
-      case "enqueue" -> {
-        if (waiting.size() == MOST_WAITING) {
-          waiting.remove();
-        }
-        waiting.add(Message.of(id, Role.USER, typed, Records.time(operation)));
-      }
+      case "enqueue" -> add(waiting, Message.of(id, Role.USER, typed, Records.time(operation)));
       case "dequeue" -> {
         waiting.poll();
         dequeued = true;
@@ -45,7 +40,7 @@ final class PromptQueue {
       case "remove" -> {
         Message removed = operation.has("content") ? remove(waiting, typed) : waiting.poll();
         if (removed != null && text(operation, "reason").equals("absorbed_mid_turn")) {
-          absorbed.add(removed);
+          add(absorbed, removed);
         }
       }
       case "popAll" -> waiting.clear();
@@ -84,6 +79,19 @@ final class PromptQueue {
   /** What the user has typed and the agent has not acted on. */
   List<Message> pending() {
     return typed(Stream.concat(absorbed.stream(), waiting.stream()));
+  }
+
+  long heapBytes() {
+    return (waiting.isEmpty() && absorbed.isEmpty())
+        ? 0
+        : pending().stream().mapToLong(prompt -> 2L * prompt.text().length()).sum();
+  }
+
+  private static void add(Deque<Message> prompts, Message prompt) {
+    if (prompts.size() == MOST_WAITING) {
+      prompts.remove();
+    }
+    prompts.add(prompt);
   }
 
   private static List<Message> typed(Stream<Message> entries) {

@@ -18,49 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The conversation in a Codex thread's rollouts, of any version. */
 final class CodexConversation extends Conversation {
-  private static final Projection PARTS = Projection.fields("type", "text");
-  private static final Projection MCP_REPLY = Projection.fields("isError").with("content", PARTS);
-
-  /** What events and completed items have in common. */
-  private static final Projection.Fields ITEM =
-      Projection.fields(
-              "type",
-              "id",
-              "call_id",
-              "command",
-              "aggregated_output",
-              "stdout",
-              "stderr",
-              "exit_code",
-              "status",
-              "success",
-              "changes",
-              "server",
-              "tool",
-              "arguments",
-              "invocation",
-              "error",
-              "kind",
-              "agent_thread_id",
-              "agent_path",
-              "source")
-          .with("content", PARTS)
-          .with(
-              "result",
-              Projection.fields("Err", "isError").with("content", PARTS).with("Ok", MCP_REPLY));
-
-  private static final Projection RECORD =
-      Projection.fields("type", "timestamp", "ordinal")
-          .with("metadata", Projection.fields("compaction_output"))
-          .with(
-              "payload",
-              ITEM.and("role", "name", "input", "action", "message", "model", "cwd", "num_turns")
-                  .with("item", ITEM)
-                  .with("output", Projection.fields("type", "text", "content"))
-                  .with("images", Projection.COUNT)
-                  .with("local_images", Projection.COUNT)
-                  .with(Speech.PROVENANCE, Projection.fields("content_item_kinds")));
-
   private static final String SUMMARY_PREAMBLE = "Another language model started";
 
   private final long ownFrom;
@@ -91,7 +48,7 @@ final class CodexConversation extends Conversation {
 
   @Override
   protected Projection fields() {
-    return RECORD;
+    return RolloutFields.RECORD;
   }
 
   /** A header counts only while it is alone, or a new format would pass for an empty session. */

@@ -46,21 +46,13 @@ public final class CodexSource extends FileSource {
    * @param maxBytes the most heap that one transcript may take
    */
   public CodexSource(Vertx vertx, Path codexHome, long maxBytes) {
-    super(vertx, codexHome.resolve("sessions"), maxBytes);
+    super(NAME, vertx, codexHome.resolve("sessions"), maxBytes);
     this.home = codexHome;
     this.locks = new WriterLocks(codexHome);
   }
 
   @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public Reader reader(String id) {
-    Follower follower = new Follower(id);
-    return reader(follower.file, follower::look);
-  }
+  protected Follower follower(String id) { return new CodexFollower(id); }
 
   @Override
   protected List<SessionInfo> findAll() throws IOException {
@@ -137,17 +129,19 @@ public final class CodexSource extends FileSource {
     return new Skim(header, conversation.overview());
   }
 
-  private final class Follower {
-    final FollowedFile<CodexConversation> file = follow();
+  private final class CodexFollower implements Follower { private final FollowedFile<CodexConversation> file = follow();
     private final String id;
     private final FileCache<Optional<List<Message>>> subAgentWork =
         new FileCache<>(own -> new CodexConversation(Header.of(own).ownFrom()).skimWork(own));
 
-    Follower(String id) {
-      this.id = id;
+     CodexFollower(String id) { this.id = id;
     }
 
-    Session look(Watch watch) throws IOException {
+    @Override
+public FollowedFile<?> file() { return file; }
+
+@Override
+public Session look(Watch watch) throws IOException {
       Rollouts all = rollouts();
       Path newest = all.threads().get(id);
       if (newest == null) {

@@ -26,14 +26,17 @@ import org.jspecify.annotations.Nullable;
 public abstract class FileSource implements SessionSource {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
-  /** Reads a session as it is now, and adds to {@code watch} every file that it depends on. */
-  @FunctionalInterface
-  protected interface Look {
-    Session at(Watch watch) throws IOException;
+  /** Reads one session, on a worker. */
+  protected interface Follower {
+    /** The session as it is now. It adds to {@code watch} every file that this depends on. */
+    Session look(Watch watch) throws IOException;
+
+    FollowedFile<?> file();
   }
 
   protected final Allowance allowance;
-  private final Vertx vertx;
+  private final String name;
+private final Vertx vertx;
   private final Path folder;
 
   /** Outlives readers, so that a session past the allowance is read only once. */
@@ -42,7 +45,8 @@ public abstract class FileSource implements SessionSource {
   private @Nullable Future<List<SessionInfo>> listing;
   private @Nullable Future<List<SessionInfo>> nextListing;
 
-  protected FileSource(Vertx vertx, Path folder, long maxBytes) {
+  protected FileSource(String name, Vertx vertx, Path folder, long maxBytes) {
+this.name = name;
     this.vertx = vertx;
     this.folder = folder;
     this.allowance = new Allowance(maxBytes);
@@ -50,6 +54,13 @@ public abstract class FileSource implements SessionSource {
 
   /** Finds all sessions. It runs on a worker, and never twice at once. */
   protected abstract List<SessionInfo> findAll() throws IOException;
+
+  protected abstract Follower follower(String id);
+
+  @Override
+  public final String name() {
+    return name;
+  }
 
   /** Those who ask during one listing share the next, so that none gets a stale one. */
   @Override
@@ -79,7 +90,9 @@ public abstract class FileSource implements SessionSource {
     return new FollowedFile<>(allowance, tooLarge);
   }
 
-  protected final Reader reader(FollowedFile<?> file, Look look) {
+  @Override
+public final Reader reader(String id) {
+Follower follower = follower(id);
     return new Reader() {
       private @Nullable Seen seen;
 
@@ -90,7 +103,7 @@ public abstract class FileSource implements SessionSource {
         }
         seen = null;
         Watch watch = new Watch();
-        return onWorker(() -> look.at(watch))
+        return onWorker(() -> follower.look(watch))
             .map(
                 session -> {
                   seen = new Seen(session, watch);
@@ -100,7 +113,7 @@ public abstract class FileSource implements SessionSource {
 
       @Override
       public long progress() {
-        return file.progress();
+        return follower.file().progress();
       }
     };
   }

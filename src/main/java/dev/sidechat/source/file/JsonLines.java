@@ -1,11 +1,12 @@
 package dev.sidechat.source.file;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.sidechat.text.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -22,6 +23,16 @@ public final class JsonLines {
   private static final int FIRST_BLOCK = 16 << 10;
   private static final int SLICE = 128 << 10;
   private static final int LAST_BLOCK = 1 << 20;
+
+  /** A record's tree grows with its tokens, to many times the size of its text. */
+  private static final JsonFactory PARSERS =
+      JsonFactory.builder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxStringLength(Integer.MAX_VALUE)
+                  .maxTokenCount(1_000_000)
+                  .build())
+          .build();
 
   /** {@code record} is null for a blank line. */
   private record Line(@Nullable JsonNode record, int end) {}
@@ -120,7 +131,7 @@ public final class JsonLines {
   /** Adds lines for as long as each is exactly one object, and returns where it stopped. */
   private int parseSoundLines(int from, int to, List<Line> lines) {
     int done = from;
-    try (JsonParser parser = Json.MAPPER.getFactory().createParser(block, from, to - from)) {
+    try (JsonParser parser = PARSERS.createParser(block, from, to - from)) {
       for (int row = 1; done < to && block[done] == '{'; row++) {
         parser.nextToken();
         JsonNode record = fields.read(parser);
@@ -179,7 +190,7 @@ public final class JsonLines {
 
   /** Null for a blank line. */
   private @Nullable JsonNode parse(byte[] bytes, int from, int to) {
-    try (JsonParser parser = Json.MAPPER.getFactory().createParser(bytes, from, to - from)) {
+    try (JsonParser parser = PARSERS.createParser(bytes, from, to - from)) {
       if (!(parser instanceof UTF8StreamJsonParser)) {
         // Lines of UTF-16 are not where we split them, and would be misread.
         return MissingNode.getInstance();

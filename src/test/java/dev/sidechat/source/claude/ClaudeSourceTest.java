@@ -108,6 +108,17 @@ class ClaudeSourceTest {
     assertThat(running()).isFalse();
   }
 
+  @Test
+  void aProcessInAnotherContainerIsNeitherRunningNorDead() {
+    file.user("Go.");
+    SourceFixture.append(
+        config.resolve("sessions/1.json"),
+        Json.write(
+            object("pid", 1, "sessionId", "s", "status", "busy", "pidDomain", "linux:0:pid:[1]")));
+
+    assertThat(running()).isNull();
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"s/subagents/agent-1.jsonl", "agent-1.jsonl"})
   void aSubAgentInTheForegroundIsFollowedUntilItsResult(String path) {

@@ -4,6 +4,7 @@ import static dev.sidechat.source.file.SourceFixture.AMPLE;
 import static dev.sidechat.source.file.SourceFixture.append;
 import static dev.sidechat.source.file.SourceFixture.lines;
 import static dev.sidechat.source.file.SourceFixture.object;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -134,6 +135,26 @@ class FollowingTest {
         .contains(Allowance.LEFT_OUT)
         .endsWith("🧮  end")
         .hasSizeLessThan(100_000);
+  }
+
+  @Test
+  void aLineOfCountlessValuesIsNotBuilt() {
+    file.user("One.")
+        .raw(
+            "{\"type\":\"assistant\",\"message\":{\"content\":["
+                + "{},".repeat(600_000)
+                + "\"x\"]}}\n")
+        .user("Two.");
+
+    assertThat(shown()).containsExactly("user: One.", "user: Two.");
+  }
+
+  @Test
+  void utf16IsRefusedRatherThanMisread() throws IOException {
+    file.user("One.").user("二");
+    Files.writeString(file.path, Files.readString(file.path), UTF_16LE);
+
+    assertThat(FIXTURE.failure(reader)).hasMessageContaining("UTF-8");
   }
 
   @Test
