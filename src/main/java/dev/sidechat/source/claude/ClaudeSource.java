@@ -45,7 +45,9 @@ public final class ClaudeSource extends FileSource {
   }
 
   @Override
-  protected Follower follower(String id) { return new ClaudeFollower(id); }
+  protected Follower follower(String id) {
+    return new ClaudeFollower(id);
+  }
 
   @Override
   protected List<SessionInfo> findAll() throws IOException {
@@ -104,20 +106,24 @@ public final class ClaudeSource extends FileSource {
     return one.modified().compareTo(other.modified()) >= 0 ? one : other;
   }
 
-  private final class ClaudeFollower implements Follower { private final FollowedFile<ClaudeConversation> file = follow();
+  private final class ClaudeFollower implements Follower {
+    private final FollowedFile<ClaudeConversation> file = follow();
     private final String id;
     private final SubAgents subAgents;
     private @Nullable Path path;
 
-     ClaudeFollower(String id) { this.id = id;
+    ClaudeFollower(String id) {
+      this.id = id;
       this.subAgents = new SubAgents(id);
     }
 
     @Override
-public FollowedFile<?> file() { return file; }
+    public FollowedFile<?> file() {
+      return file;
+    }
 
-@Override
-public Session look(Watch watch) throws IOException {
+    @Override
+    public Session look(Watch watch) throws IOException {
       Stamp stamp = watch.add(locate());
       SavedOutputs saved = new SavedOutputs(folderOf(stamp.path()), allowance.lineBytes());
       ClaudeConversation conversation =

@@ -52,7 +52,9 @@ public final class CodexSource extends FileSource {
   }
 
   @Override
-  protected Follower follower(String id) { return new CodexFollower(id); }
+  protected Follower follower(String id) {
+    return new CodexFollower(id);
+  }
 
   @Override
   protected List<SessionInfo> findAll() throws IOException {
@@ -129,19 +131,23 @@ public final class CodexSource extends FileSource {
     return new Skim(header, conversation.overview());
   }
 
-  private final class CodexFollower implements Follower { private final FollowedFile<CodexConversation> file = follow();
+  private final class CodexFollower implements Follower {
+    private final FollowedFile<CodexConversation> file = follow();
     private final String id;
     private final FileCache<Optional<List<Message>>> subAgentWork =
         new FileCache<>(own -> new CodexConversation(Header.of(own).ownFrom()).skimWork(own));
 
-     CodexFollower(String id) { this.id = id;
+    CodexFollower(String id) {
+      this.id = id;
     }
 
     @Override
-public FollowedFile<?> file() { return file; }
+    public FollowedFile<?> file() {
+      return file;
+    }
 
-@Override
-public Session look(Watch watch) throws IOException {
+    @Override
+    public Session look(Watch watch) throws IOException {
       Rollouts all = rollouts();
       Path newest = all.threads().get(id);
       if (newest == null) {

@@ -47,5 +47,5 @@ final class RolloutFields {
                   .with("local_images", Projection.COUNT)
                   .with(Speech.PROVENANCE, Projection.fields("content_item_kinds")));
 
-private RolloutFields() {}
+  private RolloutFields() {}
 }

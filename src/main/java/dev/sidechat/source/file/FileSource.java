@@ -36,7 +36,7 @@ public abstract class FileSource implements SessionSource {
 
   protected final Allowance allowance;
   private final String name;
-private final Vertx vertx;
+  private final Vertx vertx;
   private final Path folder;
 
   /** Outlives readers, so that a session past the allowance is read only once. */
@@ -46,7 +46,7 @@ private final Vertx vertx;
   private @Nullable Future<List<SessionInfo>> nextListing;
 
   protected FileSource(String name, Vertx vertx, Path folder, long maxBytes) {
-this.name = name;
+    this.name = name;
     this.vertx = vertx;
     this.folder = folder;
     this.allowance = new Allowance(maxBytes);
@@ -91,8 +91,8 @@ this.name = name;
   }
 
   @Override
-public final Reader reader(String id) {
-Follower follower = follower(id);
+  public final Reader reader(String id) {
+    Follower follower = follower(id);
     return new Reader() {
       private @Nullable Seen seen;
 
