@@ -36,6 +36,7 @@ final class Conversation {
   private final Services services;
   private final String sessionId;
   private @Nullable String workspace;
+  private final SessionKey firstKey;
   private SessionKey key;
   private @Nullable Pushed pushed;
   private @Nullable String title;
@@ -48,7 +49,8 @@ final class Conversation {
   Conversation(Services services, String sessionId) {
     this.services = services;
     this.sessionId = sessionId;
-    this.key = pushedKey();
+    this.firstKey = pushedKey();
+    this.key = firstKey;
     Recording recording = new Recording(services.clock());
     this.pushed =
         new Pushed(
@@ -79,8 +81,9 @@ final class Conversation {
   /** The key that the session has now. */
   SessionKey key() {
     Pushed former = pushed;
-    SessionKey own = former == null ? null : services.transcripts().find(sessionId);
-    if (former != null && own != null && services.notes().move(key, own).succeeded()) {
+    SessionKey own = former == null ? key : services.transcripts().find(sessionId);
+    // Also after the move, as a page that still shows the pushed session can add a note to it.
+    if (own != null && services.notes().move(firstKey, own).succeeded() && former != null) {
       former.mirror().withdraw(key);
       release();
       key = own;

@@ -10,7 +10,6 @@ import dev.sidechat.text.Json;
 import dev.sidechat.text.Lines;
 import dev.sidechat.text.Utf8;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -23,12 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class Recording {
   static final int MAX_MESSAGE_CHARS = 512 * 1024;
   private static final long MAX_CHARS = 16L * 1024 * 1024;
+
+  /** A call can be updated after its end, so it is let go only when this many have followed. */
+  private static final int MAX_OPEN_CALLS = 256;
+
   private static final int ENTRY_OVERHEAD_CHARS = 200;
 
   private final InstantSource clock;
   private final Map<String, Entry> entries = new LinkedHashMap<>();
   private final Set<Entry> changed = new LinkedHashSet<>();
-  private final Map<String, ToolCall> openCalls = new HashMap<>();
+  private final Map<String, ToolCall> openCalls = new LinkedHashMap<>();
   private @Nullable Entry streaming;
   private String streamingId = "";
   private long count;
@@ -87,6 +90,9 @@ final class Recording {
   private void tool(JsonNode update) {
     String callId = update.path("toolCallId").asText();
     ToolCall call = openCalls.computeIfAbsent(callId, unused -> new ToolCall("t" + ++count));
+    if (openCalls.size() > MAX_OPEN_CALLS) {
+      openCalls.remove(openCalls.keySet().iterator().next());
+    }
     call.merge(update);
     replace(call, call.id, Role.TOOL_CALL, call.input());
     String status = call.fields.path("status").asText();

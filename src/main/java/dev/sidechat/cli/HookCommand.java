@@ -13,9 +13,11 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -66,7 +68,8 @@ final class HookCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     if (action == null) {
-      return answerEvent();
+      answerEvent(stateDir.path(), agent, btw);
+      return 0;
     }
     boolean allWent = true;
     for (Agent each : agents()) {
@@ -75,19 +78,53 @@ final class HookCommand implements Callable<Integer> {
     return allWent ? 0 : 1;
   }
 
-  private int answerEvent() {
-    if (!"1".equals(env.get("SIDECHAT_SIDE_QUESTION"))) {
-      try {
-        Hook hook = new Hook(stateDir.path(), InstantSource.system(), btw);
-        System.out.writeBytes(hook.answer(System.in, agent).getBytes(UTF_8));
-        System.out.flush();
-      } catch (IOException e) {
-        System.err.println("sidechat: The hook's input is not JSON.");
-      } catch (RuntimeException e) {
-        System.err.println("sidechat: " + Failure.of(e).getMessage());
-      }
+  /**
+   * Answers an event without picocli, whose start would triple what the agent waits. It takes only
+   * a line such as {@code install} writes, and returns false for any other, having done nothing.
+   */
+  static boolean answeredDirectly(List<String> args) {
+    if (args.size() % 2 == 0 || !args.get(0).equals("hook")) {
+      return false;
     }
-    return 0;
+    Map<String, String> env = System.getenv();
+    Path state = Environment.stateDir(env);
+    Agent sender = null;
+    String mode = requireNonNullElse(Environment.value(env, "SIDECHAT_BTW"), "ask");
+    BtwMode btw;
+    try {
+      for (int i = 1; i < args.size(); i += 2) {
+        String value = args.get(i + 1);
+        switch (args.get(i)) {
+          case "--state-dir" -> state = Path.of(value).toAbsolutePath();
+          case "--agent" -> sender = Agent.valueOf(value.toUpperCase(Locale.ROOT));
+          case "--btw" -> mode = value;
+          default -> {
+            return false;
+          }
+        }
+      }
+      btw = BtwMode.valueOf(mode.toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException forPicocliToExplain) {
+      return false;
+    }
+    answerEvent(state, sender, btw);
+    return true;
+  }
+
+  private static void answerEvent(Path state, @Nullable Agent sender, BtwMode btw) {
+    if ("1".equals(System.getenv("SIDECHAT_SIDE_QUESTION"))) {
+      return;
+    }
+    try {
+      Hook hook = new Hook(state, InstantSource.system(), btw);
+      System.out.writeBytes(hook.answer(System.in, sender).getBytes(UTF_8));
+      System.out.flush();
+    } catch (IOException e) {
+      System.err.println("sidechat: The hook's input is not JSON.");
+    } catch (RuntimeException e) {
+      Logs.configure(Logs.Format.TEXT);
+      System.err.println("sidechat: " + Failure.of(e).getMessage());
+    }
   }
 
   private List<Agent> agents() {

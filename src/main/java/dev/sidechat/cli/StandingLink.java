@@ -6,7 +6,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +32,8 @@ final class StandingLink implements Uplink, AutoCloseable {
 
   @Override
   public CompletableFuture<JsonNode> call(String method, Object params) {
-    return CompletableFuture.supplyAsync(() -> send(method, params), thread)
-        .thenCompose(Function.identity());
+    return CompletableFuture.completedFuture(params)
+        .thenComposeAsync(given -> send(method, given), thread);
   }
 
   @Override

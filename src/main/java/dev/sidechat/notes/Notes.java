@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -44,7 +43,7 @@ public final class Notes implements SessionListener {
   private final NoteStore store;
   private final InstantSource clock;
   private final Function<SessionKey, @Nullable String> hints;
-  private final Map<SessionKey, Future<?>> lastCalls = new HashMap<>();
+  private final Turns turns = new Turns();
   private final Map<SessionKey, Audience> audiences = new HashMap<>();
 
   public Notes(NoteStore store, InstantSource clock, Function<SessionKey, @Nullable String> hints) {
@@ -55,7 +54,7 @@ public final class Notes implements SessionListener {
 
   /** Oldest first. */
   public Future<List<Note>> list(SessionKey key) {
-    return inTurn(key, () -> store.read(key));
+    return turns.take(key, () -> store.read(key));
   }
 
   public Future<Added> add(SessionKey key, String text) {
@@ -105,7 +104,7 @@ public final class Notes implements SessionListener {
   }
 
   public Future<Void> clear(SessionKey key) {
-    return inTurn(key, () -> store.clear(key).onSuccess(cleared -> tell(key, List.of())));
+    return turns.take(key, () -> store.clear(key).onSuccess(cleared -> tell(key, List.of())));
   }
 
   /** Hands notes over, receipts and all, when a session turns out to have another key. */
@@ -113,8 +112,10 @@ public final class Notes implements SessionListener {
     return list(from)
         .compose(
             moving ->
-                update(to, notes -> joined(without(notes, moving), moving))
-                    .compose(copied -> update(from, notes -> without(notes, moving))))
+                moving.isEmpty()
+                    ? Future.succeededFuture()
+                    : update(to, notes -> joined(without(notes, moving), moving))
+                        .compose(copied -> update(from, notes -> without(notes, moving))))
         .mapEmpty();
   }
 
@@ -161,18 +162,8 @@ public final class Notes implements SessionListener {
   }
 
   private Future<NoteStore.Change> update(SessionKey key, UnaryOperator<List<Note>> edit) {
-    return inTurn(
+    return turns.take(
         key, () -> store.update(key, edit).onSuccess(change -> tell(key, change.after())));
-  }
-
-  private <T> Future<T> inTurn(SessionKey key, Supplier<Future<T>> call) {
-    Future<?> previous = lastCalls.get(key);
-    Future<T> result = previous == null ? call.get() : previous.transform(ended -> call.get());
-    if (!result.isComplete()) {
-      lastCalls.put(key, result);
-      result.onComplete(ended -> lastCalls.remove(key, result));
-    }
-    return result;
   }
 
   private void tell(SessionKey key, List<Note> notes) {
@@ -206,7 +197,7 @@ public final class Notes implements SessionListener {
     }
 
     void reread() {
-      inTurn(
+      turns.take(
           key,
           () ->
               store

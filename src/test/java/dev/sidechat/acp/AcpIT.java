@@ -36,6 +36,7 @@ class AcpIT {
   void open() throws Exception {
     home = new TempHome(folder);
     home.env.put("SIDECHAT_TOKEN", TOKEN);
+    home.env.put("SIDECHAT_MODEL", "quotes");
     home.run("", LAUNCHER, "--version");
   }
 

@@ -9,6 +9,7 @@ import dev.sidechat.acp.Stage.Call;
 import dev.sidechat.command.BtwMode;
 import dev.sidechat.command.Commands;
 import dev.sidechat.jsonrpc.RpcError;
+import dev.sidechat.notes.Note;
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.text.Json;
@@ -147,6 +148,10 @@ class AcpProxyTest {
         "/compact",
         "{'sessionUpdate':'tool_call','toolCallId':'c','kind':'think','title':'Compact conversation'}");
     assertThat(turn("three")).containsExactly(block, "three");
+
+    new NoteFiles(home.resolve("state"))
+        .update(SessionKey.parse("push:acp-s1"), none -> List.of(new Note("n", "late", 0, null)));
+    assertThat(turn("four").get(0)).contains("late").doesNotContain("early");
   }
 
   @Test

@@ -117,6 +117,18 @@ class NotesTest {
   }
 
   @Test
+  void thousandsOfReadsCanWaitBehindAWrite() {
+    List<Note> seen =
+        LOOP.await(
+            () -> {
+              notes.add(KEY, "x");
+              IntStream.range(0, 5000).forEach(i -> notes.list(KEY));
+              return notes.list(KEY);
+            });
+    assertThat(seen).hasSize(1);
+  }
+
+  @Test
   void aWatcherHearsEachChangeOnceWhoeverMadeIt() {
     List<List<String>> heard = new CopyOnWriteArrayList<>();
     Runnable stop =

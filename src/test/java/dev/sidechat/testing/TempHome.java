@@ -1,14 +1,15 @@
 package dev.sidechat.testing;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.OutputStream;
 
 /** Runs programs as a user whose home is a temporary folder, inheriting only what finds Java. */
 public final class TempHome implements AutoCloseable {
