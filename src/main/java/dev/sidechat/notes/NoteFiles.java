@@ -46,7 +46,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class NoteFiles implements NoteStore {
   private static final int MAX_FILE_BYTES = 1024 * 1024;
-  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(3);
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(5);
 
   /** Lower case only, since some file systems do not tell the cases apart. */
   private static final Pattern PLAIN_KEY = Pattern.compile("[a-z]{1,16}:[a-z0-9_-]{1,100}");

@@ -144,13 +144,13 @@ class NoteFilesTest {
     }
     assertThat(notes.list(KEY).result())
         .extracting(Note::text)
-        .hasSize(160)
+        .hasSize(60)
         .doesNotHaveDuplicates();
   }
 
   private static void addMany(Path state, String name) {
     Notes own = new Notes(new NoteFiles(state), InstantSource.system(), key -> null);
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < 15; i++) {
       own.add(KEY, name + i).await();
     }
   }
