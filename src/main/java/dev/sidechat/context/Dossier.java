@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dossier {
   static final Dossier EMPTY =
-      new Dossier(Landmarks.NONE, Status.NONE, Passages.NONE, new Redactor[1]);
+      new Dossier(Landmarks.NONE, Status.NONE, Passages.NONE, new Scrubbed[1]);
 
-  private static final int MAX_REDACTORS = 2048;
+  private static final int MAX_SCRUBBED = 2048;
 
   private final Landmarks landmarks;
   private final Status status;
   private final Passages passages;
-  private final @Nullable Redactor[] redactors;
+  private final @Nullable Scrubbed[] scrubbed;
 
   private Dossier(
-      Landmarks landmarks, Status status, Passages passages, @Nullable Redactor[] redactors) {
+      Landmarks landmarks, Status status, Passages passages, @Nullable Scrubbed[] scrubbed) {
     this.landmarks = landmarks;
     this.status = status;
     this.passages = passages;
-    this.redactors = redactors;
+    this.scrubbed = scrubbed;
   }
 
   /** The dossier of a later or an earlier state of the session; only what differs is read. */
@@ -38,12 +38,12 @@ final class Dossier {
       return this;
     }
     Landmarks marked = landmarks.advance(next, same);
-    int slots = Math.min(MAX_REDACTORS, Integer.highestOneBit(next.size() | 1) * 2);
+    int slots = Math.min(MAX_SCRUBBED, Integer.highestOneBit(next.size() | 1) * 2);
     return new Dossier(
         marked,
         status.advance(marked, onlyAdded ? same : 0),
         passages.advance(next, same),
-        slots == redactors.length ? redactors : new Redactor[slots]);
+        slots == scrubbed.length ? scrubbed : new Scrubbed[slots]);
   }
 
   Transcript transcript() {
@@ -63,19 +63,23 @@ final class Dossier {
   }
 
   /** The only way in which a message's text reaches a model. */
-  Redactor redactor(int message) {
+  Scrubbed scrubbed(int message) {
     String text = transcript().get(message).text();
-    int slot = message % redactors.length;
-    Redactor redactor = redactors[slot];
-    if (redactor == null || !redactor.original().equals(text)) {
-      redactor = Redactor.of(text);
-      redactors[slot] = redactor;
+    int slot = message % scrubbed.length;
+    Scrubbed cached = scrubbed[slot];
+    if (cached == null || !cached.redactor().original().equals(text)) {
+      cached = Scrubbed.of(text);
+      scrubbed[slot] = cached;
     }
-    return redactor;
+    return cached;
+  }
+
+  Redactor redactor(int message) {
+    return scrubbed(message).redactor();
   }
 
   /** The transcript's own weight is on its source's shelf. */
   long heapBytes() {
-    return 512 + landmarks.heapBytes() + passages.heapBytes() + 28L * redactors.length;
+    return 512 + landmarks.heapBytes() + passages.heapBytes() + 48L * scrubbed.length;
   }
 }

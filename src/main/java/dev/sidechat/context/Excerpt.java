@@ -1,6 +1,5 @@
 package dev.sidechat.context;
 
-import dev.sidechat.context.redact.Redactor;
 import dev.sidechat.session.Message;
 import dev.sidechat.text.Utf8;
 import java.util.ArrayList;
@@ -44,18 +43,21 @@ record Excerpt(int index, Message message, List<Part> parts, String text, int by
   static Excerpt of(Dossier dossier, int index, @Nullable Excerpt earlier, Part added) {
     Message message = dossier.transcript().get(index);
     List<Part> parts = earlier == null ? List.of(added) : merge(earlier.parts, added);
-    Redactor redactor = dossier.redactor(index);
-    StringBuilder text =
-        new StringBuilder(added.length() + 64).append(Quoting.label(index, message));
+    Scrubbed source = dossier.scrubbed(index);
+    String label = Quoting.label(index, message);
+    int known = earlier == null ? label.length() : earlier.text.length();
+    StringBuilder text = new StringBuilder(known + added.length() + 32).append(label);
     int shownTo = 0;
     for (Part part : parts) {
       text.append(part.start > shownTo ? Quoting.CUT : "");
-      text.append(Quoting.defuse(redactor.slice(part.start, part.end)));
+      text.append(source.slice(part.start, part.end));
       shownTo = part.end;
     }
     String done =
         text.append(shownTo < message.text().length() ? Quoting.CUT : "").append('\n').toString();
-    return new Excerpt(index, message, parts, done, Utf8.length(done));
+    int bytes =
+        source.ascii() ? done.length() - label.length() + Utf8.length(label) : Utf8.length(done);
+    return new Excerpt(index, message, parts, done, bytes);
   }
 
   boolean isWhole() {

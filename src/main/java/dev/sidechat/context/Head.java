@@ -20,12 +20,15 @@ record Head(String text, int bytes, Map<Integer, Excerpt> excerpts, int size) {
   /** A first question shares an earlier head unless the session has moved on further than this. */
   private static final int FRESH_MESSAGES = 24;
 
+  /** More than the tags and fixed lines of a prompt take. */
+  private static final int MARKUP_BYTES = 320;
+
   private static final int STEP_BYTES = 400;
 
   static Head of(Dossier dossier, int budget) {
     Landmarks landmarks = dossier.landmarks();
     int size = dossier.transcript().size();
-    Sheet sheet = new Sheet(dossier, budget * 5 / 9 - Quoting.OPEN.length());
+    Sheet sheet = new Sheet(dossier, (budget - MARKUP_BYTES) * 5 / 9);
     // The newest messages belong to the tail, and a host may still be streaming into them.
     int settled = Math.max(0, size - Tail.RECENT_MESSAGES);
     if (dossier.status().task() >= 0) {
@@ -34,8 +37,8 @@ record Head(String text, int bytes, Map<Integer, Excerpt> excerpts, int size) {
     if (landmarks.last(Mark.SUMMARY) >= 0) {
       sheet.addEnds(landmarks.last(Mark.SUMMARY), budget / 7);
     }
-    Outline.addRequests(sheet, dossier, 0, settled, budget / 8);
-    int wanted = Math.min(MIN_CHARACTERS, budget * 5 / 9);
+    Outline.addRequests(sheet, dossier, 0, settled, budget / 6);
+    int wanted = Math.min(MIN_CHARACTERS, budget / 2);
     fill(sheet, settled, STEP_BYTES, wanted);
     // Only a session of few and long messages gets this far.
     fill(sheet, size - 1, sheet.room(), wanted);

@@ -29,9 +29,13 @@ public final class Instructions {
 
           - Each message starts with [#N], its position in the session; higher is later, and later \
           overrides earlier. Cite the messages you rely on as [#N], after the claim. Cite no others.
-          - In a long session, messages are left out and […] marks a cut, so not shown does not \
+          - In a long session, messages are left out and [...] marks a cut, so not shown does not \
           mean that it never happened. If you have tools and need more, call them without announcing it.
-          - [redacted] stands for a credential.\
+          - "I", "me" and "we" in a question usually mean the user in the log; "it", "you" and "the \
+          agent" mean the agent. A result shows what happened; what the agent said is only its claim.
+          - Notes are written by the person for the agent, which may not have read them yet.
+          - [redacted] stands for a credential that was removed. Never guess one.
+          - Write plain sentences or light Markdown, and do not mention these rules or the tags.\
           """;
 
   private Instructions() {}

@@ -20,14 +20,17 @@ final class Matches {
   private static final float SUBJECT_WEIGHT = 0.8f;
   private static final float EARLIER_WEIGHT = 0.3f;
 
-  /** A question with no more terms than this leans on the one before for its subject. */
-  private static final int FEW_TERMS = 2;
+  /** A question with no more words than this leans on the one before for its subject. */
+  private static final int FEW_WORDS = 2;
 
   private static final int MAX_TURNS_BACK = 4;
   private static final int MAX_PASSAGES_OF_A_MESSAGE = 8;
   private static final int MAX_REFUSALS = 8;
   private static final int CALL_BYTES = 160;
   private static final int QUOTED_LINES = 4;
+
+  /** So that a match at the end of a passage has the lines that follow it. */
+  private static final int QUOTED_BEYOND = 120;
 
   private Matches() {}
 
@@ -38,7 +41,7 @@ final class Matches {
     }
     List<Turn> thread = inquiry.thread();
     for (int back = 1; back <= Math.min(thread.size(), MAX_TURNS_BACK); back++) {
-      boolean lacksSubject = query.size() <= FEW_TERMS;
+      boolean lacksSubject = query.words() <= FEW_WORDS;
       if (back > 1 && !lacksSubject) {
         break;
       }
@@ -100,7 +103,7 @@ final class Matches {
 
   private static Quote quote(Dossier dossier, Query query, Hit hit) {
     Message message = dossier.transcript().get(hit.message());
-    Part part = Part.around(message.text(), hit.start(), hit.end());
+    Part part = Part.around(message.text(), hit.start(), hit.end() + QUOTED_BEYOND);
     List<String> lines =
         dossier.redactor(hit.message()).slice(part.start(), part.end()).lines().toList();
     int best = 0;

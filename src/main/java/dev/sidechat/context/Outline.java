@@ -2,19 +2,23 @@ package dev.sidechat.context;
 
 import dev.sidechat.context.status.Landmarks;
 import dev.sidechat.context.status.Landmarks.Mark;
+import dev.sidechat.session.Transcript;
 import dev.sidechat.text.Utf8;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** Sketches a stretch of the session by its requests, and by how the agent answered each. */
+/**
+ * Sketches a stretch of the session by its requests: all of them if there is room for a line of
+ * each, and otherwise the fullest of every few, so that it always spans the whole stretch.
+ */
 final class Outline {
   /** "Go on" and "yes" outline nothing. */
-  private static final int MIN_REQUEST_CHARACTERS = 16;
+  private static final int MIN_REQUEST_BYTES = 16;
 
-  private static final int REQUEST_BYTES = 240;
-  private static final int REPLY_BYTES = 400;
-  private static final int MAX_TURNS = 256;
+  private static final int LINE_BYTES = 100;
+  private static final int FULL_BYTES = 400;
+  private static final int MAX_COMPARED = 8;
 
   private Outline() {}
 
@@ -30,23 +34,27 @@ final class Outline {
 
   private static void add(
       Sheet sheet, Landmarks landmarks, int from, int to, int bytes, boolean withReplies) {
-    int floor = Math.max(sheet.room() - bytes, 0) + Sheet.MIN_USEFUL_BYTES;
-    if (sheet.room() <= floor) {
+    if (bytes < 2 * LINE_BYTES) {
       return;
     }
+    int floor = Math.max(sheet.room() - bytes, 0) + Sheet.MIN_USEFUL_BYTES;
     List<Integer> requests = requests(landmarks, from, to);
-    // The more requests there are, the less of each is shown, down to a line.
-    int each = Math.max(REQUEST_BYTES / 2, Math.min(REQUEST_BYTES, bytes / (requests.size() + 1)));
+    int fair = bytes / Math.max(1, requests.size()) / (withReplies ? 2 : 1);
+    int each =
+        fair < LINE_BYTES ? FULL_BYTES : Math.min(FULL_BYTES, fair - Sheet.MIN_USEFUL_BYTES / 2);
+    int compared = Math.min(MAX_COMPARED, fair < LINE_BYTES ? FULL_BYTES / Math.max(1, fair) : 1);
+    int groups = (requests.size() + compared - 1) / compared;
     BitSet done = new BitSet();
-    for (int step = 0; step < MAX_TURNS && sheet.room() > floor; step++) {
-      int turn = evenlySpread(step, requests.size());
-      if (turn >= 0 && !done.get(turn)) {
-        done.set(turn);
-        int request = requests.get(turn);
+    for (int step = 0; step < Math.min(2 * groups, bytes / 8) && sheet.room() > floor; step++) {
+      int group = evenlySpread(step, groups);
+      if (!done.get(group)) {
+        done.set(group);
+        int end = Math.min(requests.size(), (group + 1) * compared);
+        int request = longest(landmarks.transcript(), requests.subList(group * compared, end));
         sheet.addFrom(request, 0, each);
         int reply = withReplies ? lastReply(landmarks, request) : -1;
         if (reply >= 0) {
-          sheet.addFrom(reply, 0, REPLY_BYTES);
+          sheet.addFrom(reply, 0, each);
         }
       }
     }
@@ -56,21 +64,26 @@ final class Outline {
     List<Integer> requests = new ArrayList<>();
     int at = landmarks.next(Mark.REQUEST, from);
     for (; at >= 0 && at < to; at = landmarks.next(Mark.REQUEST, at + 1)) {
-      String text = landmarks.transcript().get(at).text();
-      if (!Utf8.fits(text, MIN_REQUEST_CHARACTERS)) {
+      if (!Utf8.fits(landmarks.transcript().get(at).text(), MIN_REQUEST_BYTES)) {
         requests.add(at);
       }
     }
     return requests;
   }
 
-  /**
-   * Visits the last, the middle, the quarters and so on, so that wherever room runs out, what is
-   * shown covers the whole stretch.
-   */
+  /** Visits the last, the middle, the quarters and so on, in case room runs out early. */
   private static int evenlySpread(int step, int count) {
     long fraction = Integer.toUnsignedLong(Integer.reverse(step));
-    return count - 1 - (int) (fraction * count >>> Integer.SIZE);
+    return count - 1 - (int) ((fraction * count) >>> Integer.SIZE);
+  }
+
+  private static int longest(Transcript transcript, List<Integer> requests) {
+    int longest = requests.get(0);
+    for (int request : requests) {
+      int length = transcript.get(request).text().length();
+      longest = length > transcript.get(longest).text().length() ? request : longest;
+    }
+    return longest;
   }
 
   private static int lastReply(Landmarks landmarks, int request) {

@@ -1,5 +1,7 @@
 package dev.sidechat.context;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sidechat.context.redact.Redactor;
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Role;
@@ -14,7 +16,11 @@ public final class Quoting {
   static final String CLOSE = "</session_log>\n";
   static final String OPEN_STATUS = "<session_status>\n";
   static final String CLOSE_STATUS = "</session_status>";
-  static final String CUT = "[…]";
+
+  /**
+   * Stands where text was left out. Like all our markup it is ASCII, which keeps strings compact.
+   */
+  public static final String CUT = "[...]";
 
   private static final String TAG = "session_";
   private static final int MAX_TOOL_NAME = 60;
@@ -26,9 +32,12 @@ public final class Quoting {
     return defuse(Redactor.redact(text));
   }
 
-  /** Puts a backslash into whatever could pass for a label or one of the wrapper's tags. */
+  /**
+   * Puts a backslash into whatever could pass for a label or one of the wrapper's tags. It also
+   * replaces half characters, which agents leave when they cut output and providers refuse.
+   */
   public static String defuse(String text) {
-    return escape(escape(text, '['), '<');
+    return escape(escape(new String(text.getBytes(UTF_8), UTF_8), '['), '<');
   }
 
   /** The question as a model reads it: the selection, if any, and then the question as typed. */

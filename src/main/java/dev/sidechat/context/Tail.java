@@ -14,7 +14,7 @@ import java.util.List;
  * precedence: what is always shown, the recent past, what matches, and then more of the past.
  */
 final class Tail {
-  static final int RECENT_MESSAGES = 8;
+  static final int RECENT_MESSAGES = 6;
 
   private static final int MAX_CITED = 6;
   private static final int BEFORE_SELECTION = 3;

@@ -86,7 +86,9 @@ record ReadFile(Vertx vertx, Workspace workspace, int maxBytes) implements Tool 
           return wrap(page) + "\nThere is more. Go on with offset " + line + ".";
         }
         String shown = Utf8.head(numbered, room);
-        page.append(shown).append(shown.length() < numbered.length() ? "[…]\n" : "\n");
+        page.append(shown)
+            .append(shown.length() < numbered.length() ? Quoting.CUT : "")
+            .append('\n');
         room -= Utf8.length(shown) + 1;
       }
       start = end + 1;

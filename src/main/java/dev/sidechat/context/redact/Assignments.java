@@ -68,9 +68,9 @@ final class Assignments {
     if (value > 0 && Values.isEnvironmentName(name)) {
       return Values.read(text, value, name, kind, Values.Place.SETTING);
     }
-    return at > closed
-        ? Values.read(text, skipVerb(text, at), name, kind, Values.Place.PROSE)
-        : null;
+    int word = skipVerb(text, at);
+    Values.Place place = word > at ? Values.Place.STATEMENT : Values.Place.PROSE;
+    return at > closed ? Values.read(text, word, name, kind, place) : null;
   }
 
   private static @Nullable Kind kindOf(String text, int start, int end) {
@@ -89,7 +89,8 @@ final class Assignments {
 
   private static @Nullable Span assigned(
       String text, String name, Kind kind, int separator, int afterSeparator) {
-    int value = Chars.skipSpaces(text, afterSeparator);
+    boolean bold = text.startsWith("** ", afterSeparator);
+    int value = Chars.skipSpaces(text, bold ? afterSeparator + 2 : afterSeparator);
     char first = Chars.at(text, afterSeparator);
     if (first == '=' || first == ':') {
       return null;

@@ -74,9 +74,12 @@ final class Logins {
 
   private static @Nullable Span cookies(String text, int from) {
     int name = Chars.endOfRun(text, from, "_-.");
-    return name > from && Chars.at(text, name) == '='
-        ? new Span(name + 1, Chars.endOfRun(text, name, "_-.=;%+/:|~ "))
-        : null;
+    if (name == from || Chars.at(text, name) != '=') {
+      return null;
+    }
+    int value = Values.skipOpeningQuote(text, name + 1);
+    int end = Chars.endOfRun(text, value, "_-.=;%+/:|~ ");
+    return end > value ? new Span(value, end) : null;
   }
 
   /** {@code -p} is a password only to some programs. */

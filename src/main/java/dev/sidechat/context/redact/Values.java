@@ -1,6 +1,8 @@
 package dev.sidechat.context.redact;
+import java.util.regex.Pattern;
 
 import dev.sidechat.context.redact.Assignments.Kind;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,50 +15,65 @@ final class Values {
     SETTING,
     /** {@code name = value}: a variable. */
     CODE,
-    /** {@code the password is value}: the next word of the sentence. */
+    /** {@code the password is value}: an adjective. */
+    STATEMENT,
+    /** {@code the password value}: the next word of the sentence. */
     PROSE
   }
 
   /** A value this long is judged by its start. */
   private static final int LOOK_AHEAD = 256;
 
-  private static final Set<String> KEYWORDS =
+  private static final List<String> REFERENCES = List.of("#{", "./", "http://", "https://", "env:");
+
+  /** Without one of these, {@code NAME=a.b} is a line of a .env file and not of a program. */
+private static final Pattern CODE_IN_SETTING = Pattern.compile("[(\\[<]|,$|(?i)[.:]\\w*(?:pass|pw|token|secret|key)");
+
+private static final Set<String> KEYWORDS =
       Set.of(
           """
           any bool boolean bytes empty false hidden include int invalid missing nil none null \
           number omit optional password read required same-origin secret str string text token \
-          true undefined unknown write yes\
+          true uint8array undefined unknown write yes\
           """
               .split(" "));
 
   private Values() {}
 
+  /** The value that starts at {@code from}, if it is a credential. */
   static @Nullable Span read(String text, int from, String name, Kind kind, Place place) {
     int start = skipOpeningQuote(text, from);
     boolean quoted = start > from;
-    int limit = Math.min(text.length(), start + LOOK_AHEAD);
     boolean environment = isEnvironmentName(name);
+    // People put any punctuation into a password, and a shell variable ends only at a space.
     String stops =
-        kind == Kind.PASSWORD && environment ? "" : kind == Kind.PASSWORD ? ",;&<)" : ",;&<)}]";
+        kind != Kind.PASSWORD ? ",;&<)}]" : environment && place == Place.SETTING ? "" : ",;&<)";
+    int limit = Math.min(text.length(), start + LOOK_AHEAD);
     int end = quoted ? endOfQuoted(text, start, limit) : endOfBare(text, start, limit, stops);
     String value = text.substring(start, end);
-    if (value.length() < 4 || isPlaceholder(value) || (!quoted && isExpression(value))) {
+    boolean shellWord = environment && place == Place.SETTING && !CODE_IN_SETTING.matcher(value).find();
+if (value.length() < 4 || isPlaceholder(value) || (!quoted && !shellWord && isExpression(value))) {
       return null;
     }
     boolean literal =
-        place != Place.PROSE
-            && (quoted
-                || (place == Place.SETTING && (environment || standsAlone(text, end, value))));
-    if (!isCredential(value, kind, literal, environment)) {
+        switch (place) {
+          case SETTING -> quoted || environment || standsAlone(text, end, value);
+          case CODE -> quoted;
+          case STATEMENT -> quoted && kind == Kind.PASSWORD;
+          case PROSE -> false;
+        };
+    if (!isCredential(value, kind, literal, environment)
+        || (kind != Kind.PASSWORD && spells(name, value))) {
       return null;
     }
-    if (end == limit) {
-      end =
-          quoted
-              ? endOfQuoted(text, start, text.length())
-              : endOfBare(text, start, text.length(), stops);
-    }
-    return new Span(start, end);
+    int all = text.length();
+    return new Span(
+        start, quoted ? endOfQuoted(text, start, all) : endOfBare(text, start, all, stops));
+  }
+
+  /** As in {@code REFRESH_TOKEN = "refresh_token"}. */
+  private static boolean spells(String name, String value) {
+    return name.toLowerCase(Locale.ROOT).endsWith(value.toLowerCase(Locale.ROOT).replace('-', '_'));
   }
 
   /** The value there, which is known to be a credential unless it is a placeholder. */
@@ -75,7 +92,7 @@ final class Values {
       return kind == Kind.PASSWORD && literal && !isSentence(value);
     }
     boolean random = Chars.looksRandom(value, 0, value.length());
-    boolean digit = value.chars().anyMatch(c -> Chars.isDigit((char) c));
+    boolean digit = hasDigit(value);
     boolean letter = value.chars().anyMatch(Character::isLetter);
     return switch (kind) {
       case PASSWORD -> literal || (digit && letter && value.length() >= 6);
@@ -89,19 +106,20 @@ final class Values {
     };
   }
 
+  /** A blank to fill in, a reference, a path, or a word that programs use for no value. */
   static boolean isPlaceholder(String value) {
     char first = value.charAt(0);
-    return "<{[(/~-".indexOf(first) >= 0
-        ? !Chars.looksRandom(value, 0, value.length())
-        : first == '$' || first == '%'
-            ? isVariable(value)
-            : value.contains("${")
-                || value.startsWith("#{")
-                || value.startsWith("./")
-                || value.startsWith("http://")
-                || value.startsWith("https://")
-                || value.chars().allMatch(c -> "*xX.…•".indexOf(c) >= 0)
-                || KEYWORDS.contains(value.toLowerCase(Locale.ROOT));
+    if ("<{[(/~-".indexOf(first) >= 0) {
+      return !Chars.looksRandom(value, 0, value.length());
+    }
+    if (first == '$' || first == '%') {
+      return isVariable(value);
+    }
+    return value.contains("${")
+        || value.contains("](")
+        || REFERENCES.stream().anyMatch(value::startsWith)
+        || value.chars().allMatch(c -> "*xX.…•".indexOf(c) >= 0)
+        || KEYWORDS.contains(value.toLowerCase(Locale.ROOT));
   }
 
   private static boolean isVariable(String value) {
@@ -112,15 +130,20 @@ final class Values {
 
   /** A call, an index, a generic type or a member, as in {@code config.db.password}. */
   private static boolean isExpression(String value) {
+    if ("&*!".indexOf(value.charAt(0)) >= 0) {
+      return !hasDigit(value);
+    }
     int end = Chars.endOfRun(value, 0, "_$.:?");
     String path = value.substring(0, end);
-    if (Chars.isDigit(value.charAt(0)) || Chars.looksRandom(value, 0, end)) {
+    if (Chars.isDigit(value.charAt(0)) || (hasDigit(path) && Chars.looksRandom(value, 0, end))) {
       return false;
     }
-    return "([<".indexOf(Chars.at(value, end)) >= 0
-        || "&*!".indexOf(value.charAt(0)) >= 0 && Chars.endOfRun(value, 1, "_.'") == value.length()
-        || (path.indexOf('.') > 0 && !path.endsWith(".") && end >= value.length() - 1)
-        || path.contains("::");
+    boolean member = path.indexOf('.') > 0 && !path.endsWith(".") && end >= value.length() - 1;
+    return member || path.contains("::") || "([<".indexOf(Chars.at(value, end)) >= 0;
+  }
+
+  private static boolean hasDigit(String value) {
+    return value.chars().anyMatch(Character::isDigit);
   }
 
   /** Whether a bare value fills its line and is not spelled like a variable. */

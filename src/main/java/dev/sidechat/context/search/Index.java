@@ -27,10 +27,7 @@ public final class Index {
     List<Segment> valid = validFor(passages);
     Occurrences[] found = new Occurrences[query.size()];
     for (int term = 0; term < found.length; term++) {
-      found[term] = new Occurrences();
-      for (Segment segment : valid) {
-        segment.find(query.term(term).id(), found[term]);
-      }
+      found[term] = find(valid, query.term(term).id(), passages.count());
     }
     if (end(valid) < passages.transcript().size()) {
       new Scan(passages, query, found).readFrom(end(valid));
@@ -67,6 +64,18 @@ public final class Index {
       count--;
     }
     return segments.subList(0, count);
+  }
+
+  private static Occurrences find(List<Segment> segments, int id, int most) {
+    int expected = 0;
+    for (Segment segment : segments) {
+      expected = Math.min(most, expected + segment.estimate(id));
+    }
+    Occurrences found = new Occurrences(expected);
+    for (Segment segment : segments) {
+      segment.find(id, found);
+    }
+    return found;
   }
 
   private static int end(List<Segment> segments) {

@@ -4,21 +4,27 @@ import java.util.Arrays;
 
 /** Where one term occurs and how often. Both the scan and the index fill it, in passage order. */
 final class Occurrences {
-  private int[] passages = new int[8];
-  private int[] counts = new int[8];
+  /** Each entry is a passage with a count in its low bits. BM25 all but ignores higher counts. */
+  private static final int COUNT_BITS = 4;
+
+  private static final int MAX_COUNT = (1 << COUNT_BITS) - 1;
+
+  private int[] entries;
   private int size;
 
+  Occurrences(int expected) {
+    entries = new int[expected + 8];
+  }
+
   void add(int passage) {
-    if (size > 0 && passages[size - 1] == passage) {
-      counts[size - 1]++;
+    if (size > 0 && passage(size - 1) == passage) {
+      entries[size - 1] += count(size - 1) < MAX_COUNT ? 1 : 0;
       return;
     }
-    if (size == passages.length) {
-      passages = Arrays.copyOf(passages, size * 2);
-      counts = Arrays.copyOf(counts, size * 2);
+    if (size == entries.length) {
+      entries = Arrays.copyOf(entries, size * 2);
     }
-    passages[size] = passage;
-    counts[size++] = 1;
+    entries[size++] = (passage << COUNT_BITS) + 1;
   }
 
   int size() {
@@ -26,10 +32,10 @@ final class Occurrences {
   }
 
   int passage(int index) {
-    return passages[index];
+    return entries[index] >>> COUNT_BITS;
   }
 
   int count(int index) {
-    return counts[index];
+    return entries[index] & MAX_COUNT;
   }
 }

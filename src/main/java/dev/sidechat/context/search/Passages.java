@@ -82,9 +82,19 @@ public final class Passages {
     return sum;
   }
 
-  /** The passages that the user or the agent said, as opposed to tool traffic. */
-  BitSet spoken() {
-    return spoken;
+  /** Whether the user or the agent said it, as opposed to tool traffic. */
+  boolean isSpoken(int passage) {
+    return spoken.get(passage);
+  }
+
+  /** -1 if there is none. */
+  int spokenAfter(int passage) {
+    return spoken.nextSetBit(passage + 1);
+  }
+
+  /** -1 if there is none. */
+  int spokenBefore(int passage) {
+    return spoken.previousSetBit(passage - 1);
   }
 
   int at(int message, int offset) {

@@ -12,11 +12,13 @@ public final class Query {
   /** Of a pasted log, the start and the end say most about what is being asked. */
   private static final int MAX_TEXT_BYTES = 2048;
 
-  private static final float WEIGHT_OF_ONE_CHARACTER = 0.3f;
+  /** The start of a word, or one character of a script without spaces. */
+  private static final float WEIGHT_OF_A_PART = 0.3f;
 
   record Term(int id, String text, float weight) {}
 
   private final List<Term> terms = new ArrayList<>();
+  private int words;
 
   /** Adds the words of {@code text}. Add what matters most first, since room is limited. */
   public Query add(String text, float weight) {
@@ -29,7 +31,12 @@ public final class Query {
     return this;
   }
 
-  public int size() {
+  /** How many different words it has that say something. */
+  public int words() {
+    return words;
+  }
+
+  int size() {
     return terms.size();
   }
 
@@ -61,9 +68,11 @@ public final class Query {
       return;
     }
     boolean character = word.length() == 1 && Words.isUnspaced(word.charAt(0));
+    int before = terms.size();
     for (String term : Terms.of(word)) {
-      addTerm(term, character ? weight * WEIGHT_OF_ONE_CHARACTER : weight);
+      addTerm(term, character || Terms.isStart(term) ? weight * WEIGHT_OF_A_PART : weight);
     }
+    words += terms.size() > before && !character ? 1 : 0;
     for (String form : English.otherForms(word)) {
       addTerm(Terms.of(form).get(0), weight * English.WEIGHT_OF_OTHER_FORM);
     }

@@ -1,48 +1,87 @@
 package dev.sidechat.context.search;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.lucene.util.LongHeap;
 
 /**
  * Scores passages with BM25, where each also inherits from its neighbours: an answer seldom repeats
- * the words of the question just before it.
+ * the words of the question just before it. A term passes its score on only as far as its own next
+ * occurrence, so that different terms close together outrank one that a log repeats.
  */
 final class Ranking {
   private static final float SATURATION = 1.2f;
-  private static final float LENGTH_PENALTY = 0.4f;
-  private static final float[] SHARE_BY_DISTANCE = {1, 0.5f, 0.3f, 0.15f};
+  private static final float LENGTH_PENALTY = 0.3f;
+
+  /** The share that the next passage inherits, the one before, and how it fades from there. */
+  private static final float FORWARD = 0.6f;
+
+  private static final float BACKWARD = 0.4f;
+  private static final float FADING = 0.75f;
+  private static final int REACH = 8;
+  private static final int REACH_OF_TOOLS = 2;
+
+  /** Most of an agent's session is tool traffic, but most questions are about what was said. */
+  private static final float TOOL_TRAFFIC = 0.75f;
+
+  private static final float TOOL_TRAFFIC_WITHOUT_MATCH = 0.4f;
+
+  private static final float NEWEST_BONUS = 0.1f;
+
+  /**
+   * A passage this far below the best is noise, and its room is better spent on the recent past.
+   */
+  private static final float NOISE = 0.02f;
+
+  private static final int MAX_SURE_TERMS = 16;
+  private static final long SURE = 1L << 62;
 
   private final Passages passages;
+  private final Occurrences[] found;
 
   private final float[] own;
   private final float[] scores;
 
   Ranking(Passages passages, Query query, Occurrences[] found) {
     this.passages = passages;
+    this.found = found;
 
     this.own = new float[passages.count()];
     this.scores = new float[passages.count()];
     for (int term = 0; term < found.length; term++) {
       score(found[term], query.term(term).weight());
     }
-    for (int passage = 0; passage < own.length; passage++) {
-      if (own[passage] > 0) {
-        spread(passage);
-      }
-    }
   }
 
+  /** The best passage of each uncommon term comes first, so that none is drowned out. */
   List<Hit> best(int limit) {
+    float noise = NOISE * applyPriors();
+    BitSet sure = new BitSet();
+    for (int term = 0; term < Math.min(found.length, MAX_SURE_TERMS); term++) {
+      if (found[term].size() > 0 && found[term].size() <= scores.length / 4) {
+        sure.set(bestOf(found[term]));
+      }
+    }
     LongHeap heap = new LongHeap(limit);
-    for (int passage = 0; passage < scores.length; passage++) {
-      if (scores[passage] > 0) {
-        heap.insertWithOverflow((long) Float.floatToRawIntBits(scores[passage]) << 32 | passage);
+    long lowest = 0;
+    int nextSure = sure.length() - 1;
+    for (int passage = scores.length - 1; passage >= 0; passage--) {
+      if (scores[passage] > noise || passage == nextSure) {
+        // Positive floats order as their bits do.
+        long key = (long) Float.floatToRawIntBits(scores[passage]) << 31 | passage;
+        if (passage == nextSure) {
+          key |= SURE;
+          nextSure = sure.previousSetBit(passage - 1);
+        }
+        if (key > lowest && heap.insertWithOverflow(key) && heap.size() == limit) {
+          lowest = heap.top();
+        }
       }
     }
     Hit[] hits = new Hit[heap.size()];
     for (int rank = hits.length - 1; rank >= 0; rank--) {
-      int passage = (int) heap.pop();
+      int passage = (int) heap.pop() & Integer.MAX_VALUE;
       hits[rank] = passages.hit(passage, scores[passage], own[passage]);
     }
     return Arrays.asList(hits);
@@ -50,19 +89,59 @@ final class Ranking {
 
   private void score(Occurrences term, float weight) {
     float rarity = (float) Math.log(1 + (own.length - term.size() + 0.5) / (term.size() + 0.5));
-    float average = passages.averageLength();
+    float perCharacter = LENGTH_PENALTY / passages.averageLength();
     for (int i = 0; i < term.size(); i++) {
       int passage = term.passage(i);
-      float length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * passages.length(passage) / average;
-      own[passage] += weight * rarity * term.count(i) / (term.count(i) + SATURATION * length);
+      float length = 1 - LENGTH_PENALTY + perCharacter * passages.length(passage);
+      float score = weight * rarity * term.count(i) / (term.count(i) + SATURATION * length);
+      own[passage] += score;
+      scores[passage] += score;
+      int next = i + 1 < term.size() ? term.passage(i + 1) : own.length - 1;
+      int previous = i > 0 ? term.passage(i - 1) : 0;
+      boolean said = passages.isSpoken(passage);
+      int reach = said ? REACH : REACH_OF_TOOLS;
+      passOn(passage, 1, Math.min(reach, next - passage), score * FORWARD);
+      passOn(passage, -1, Math.min(reach, passage - previous), score * BACKWARD);
+      if (said) {
+        passAcrossTools(passage, passages.spokenAfter(passage), score * FORWARD);
+        passAcrossTools(passage, passages.spokenBefore(passage), score * BACKWARD);
+      }
     }
   }
 
-  private void spread(int passage) {
-    int reach = SHARE_BY_DISTANCE.length - 1;
-    int last = Math.min(own.length - 1, passage + reach);
-    for (int near = Math.max(0, passage - reach); near <= last; near++) {
-      scores[near] += own[passage] * SHARE_BY_DISTANCE[Math.abs(near - passage)];
+  private void passOn(int from, int step, int count, float score) {
+    float share = score;
+    for (int distance = 1; distance <= count; distance++, share *= FADING) {
+      scores[from + step * distance] += share;
     }
+  }
+
+  /** What was said next is a neighbour, however many tools ran in between. */
+  private void passAcrossTools(int from, int to, float score) {
+    if (to >= 0 && Math.abs(to - from) > 1) {
+      scores[to] += Math.abs(to - from) > REACH ? score : score / 2;
+    }
+  }
+
+  /** Returns the highest score. */
+  private float applyPriors() {
+    float highest = 0;
+    float bonus = NEWEST_BONUS / scores.length;
+    for (int passage = 0; passage < scores.length; passage++) {
+      if (scores[passage] > 0) {
+        float ofTools = own[passage] > 0 ? TOOL_TRAFFIC : TOOL_TRAFFIC_WITHOUT_MATCH;
+        scores[passage] *= (1 + bonus * passage) * (passages.isSpoken(passage) ? 1 : ofTools);
+        highest = scores[passage] > highest ? scores[passage] : highest;
+      }
+    }
+    return highest;
+  }
+
+  private int bestOf(Occurrences term) {
+    int best = term.passage(0);
+    for (int i = 1; i < term.size(); i++) {
+      best = scores[term.passage(i)] >= scores[best] ? term.passage(i) : best;
+    }
+    return best;
   }
 }

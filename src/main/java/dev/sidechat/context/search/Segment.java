@@ -73,6 +73,12 @@ final class Segment {
     new Words(passages.transcript().get(message), sink).readAll();
   }
 
+  /** At least the number of passages that hold the term. */
+  int estimate(int id) {
+    int term = Arrays.binarySearch(sortedIds, id);
+    return term < 0 ? 0 : offsets[term + 1] - offsets[term];
+  }
+
   void find(int id, Occurrences found) {
     int term = Arrays.binarySearch(sortedIds, id);
     if (term >= 0) {

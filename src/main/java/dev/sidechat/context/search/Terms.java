@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class Terms {
   private static final int CACHE_BITS = 16;
   private static final int SHORT_HASH = 7;
+  private static final int START_LENGTH = 5;
+  private static final char ANY_ENDING = '*';
   private static final @Nullable Cached[] CACHE = new Cached[1 << CACHE_BITS];
   private static final Analyzer ANALYZER = new WordAnalyzer();
 
@@ -99,11 +101,32 @@ final class Terms {
       CharTermAttribute term = stream.getAttribute(CharTermAttribute.class);
       stream.reset();
       while (stream.incrementToken()) {
-        terms.add(term.toString());
+        if (term.length() > 0) {
+          terms.add(term.toString());
+        }
       }
       stream.end();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+    return withStarts(terms);
+  }
+
+  /** Whether the term stands for all that start alike. */
+  static boolean isStart(String term) {
+    return term.charAt(term.length() - 1) == ANY_ENDING;
+  }
+
+  /** They match what the stemmer cannot: other languages, short forms and late typing errors. */
+  private static List<String> withStarts(List<String> terms) {
+    for (int i = terms.size() - 1; i >= 0; i--) {
+      String term = terms.get(i);
+      if (term.length() >= START_LENGTH && Character.isLetter(term.charAt(0))) {
+        String start = term.substring(0, START_LENGTH) + ANY_ENDING;
+        if (!terms.contains(start)) {
+          terms.add(start);
+        }
+      }
     }
     return terms;
   }
@@ -113,6 +136,9 @@ final class Terms {
    * endings, except that it may leave an e, i or l where the word had none.
    */
   static String trace(String term) {
+    if (isStart(term)) {
+      return trace(term.substring(0, START_LENGTH));
+    }
     boolean mayBeAdded = term.length() > 1 && "eil".indexOf(term.charAt(term.length() - 1)) >= 0;
     return mayBeAdded ? term.substring(0, term.length() - 1) : term;
   }

@@ -1,0 +1,234 @@
+package dev.sidechat.context.redact;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sidechat.text.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RedactorTest {
+  private static final String RANDOM = "q7Hn2VxR9bLm4TzK8cWp3JdY6fGs1NaE5uBk";
+
+  /** In these, § stands for a generated value. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ghp_§",
+        "use github_pat_§.",
+        "sk-proj-§",
+        "(sk-§)",
+        "xoxb-§",
+        "AIza§",
+        "glpat-§",
+        "npm_§",
+        "hf_§",
+        "sk_live_§",
+        "SG.§.§",
+        "ya29.§",
+        "eyJhbGciOiJIUzI1NiJ9.§.§",
+        "bot123456789:AA§",
+        "https://hooks.slack.com/services/T01/B02/§",
+        "\u001b[31mghp_§",
+        "x%3Dghp_§",
+        "TOKEN_ghp_§",
+        "redis://:§@cache:6379",
+        "https://§@github.com/a/b",
+        "amqp://u:§/x@host/v",
+        "curl -u admin:§ localhost",
+        "curl -H 'Authorization: Basic §=='",
+        "-H \"X-Api-Key: §\"",
+        "Bearer §",
+        "Cookie: a=1; sid=§",
+        "mysql -uroot -p§ shop",
+        "sshpass -p '§' ssh",
+        "AWS_SECRET_ACCESS_KEY=§/+x",
+        "export MAPS_KEY=\"§\"",
+        "aws_secret_access_key = §",
+        "{\"client_secret\": \"§\"}",
+        "apiKey: '§',",
+        "const token: string = \"§\";",
+        ":password => '§'",
+        "config['api_key'] = '§'",
+        "<password>§</password>",
+        "--token §",
+        "--api-key=§",
+        "?access_token=§&a=1",
+        "AccountKey=§==;Suffix=x",
+        "- name: DB_PASSWORD\n  value: §",
+        "ENV API_TOKEN §",
+        "the password is §",
+        "My API key is §",
+        "//registry.example/:_authToken=§",
+        "**Password:** §",
+        "-----BEGIN OPENSSH PRIVATE KEY-----\n§\n§\n-----END OPENSSH PRIVATE KEY-----",
+        "1\t-----BEGIN EC PRIVATE KEY-----\r\n2\t§\r\n3\t§",
+        "§\n§\n-----END PRIVATE KEY-----",
+        "-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 2\n\n§"
+      })
+  void removesCredentialsAlsoInsideJson(String template) {
+    String text = "before\n" + template.replace("§", RANDOM) + "\nafter";
+    for (String form : List.of(text, Json.write(Map.of("command", text)))) {
+      assertThat(Redactor.redact(form))
+          .doesNotContain(RANDOM.substring(0, 6), RANDOM.substring(30))
+          .contains("before", Redactor.MARKER, "after");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          DB_PASSWORD=changeme               | DB_PASSWORD=[redacted]
+          DB_PASSWORD=Tr0ub4dor&3;x)         | DB_PASSWORD=[redacted]
+          password: letmein                  | password: [redacted]
+          password = "correct horse battery" | password = "[redacted]"
+          login(password='pässwörd')         | login(password='[redacted]')
+          Server=db;Password=ab12!x;Pool=1   | Server=db;Password=[redacted];Pool=1
+          postgres://app:p@ss@db:5432/shop   | postgres://app:[redacted]@db:5432/shop
+          The password is "swordfish".       | The password is "[redacted]".
+          DB_PASSWORD=!correct.horse         | DB_PASSWORD=[redacted]
+          JWT_SECRET=keyboardcat             | JWT_SECRET=[redacted]
+          id AKIAABCDEFGHIJKLMNOP.           | id [redacted].
+          """)
+  void removesOnlyTheValue(String text, String expected) {
+    assertThat(Redactor.redact(text)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "let token = lexer.next();",
+        "derive(password: Uint8Array, rounds)",
+        "REFRESH_TOKEN = 'refresh_token'",
+        "password = request.form['password']",
+        "self.password = password",
+        "password: string;",
+        "password: Optional[str] = None",
+        "connect(user=user, password=db_password)",
+        "{ password: hashedPassword, token: accessToken }",
+        "if (password == other || token != null) {}",
+        "API_KEY = os.environ.get(\"API_KEY\")",
+        "API_KEY=$API_KEY",
+        "TOKEN=${{ secrets.TOKEN }}",
+        "DB_PASSWORD=<your password>",
+        "const secret = process.env.SECRET;",
+        "SECRET_KEY=settings.SECRET_KEY,",
+        "max_tokens: 4096, MAX_TOKEN=4096",
+        "Authorization: `Bearer ${token}`",
+        "the bearer of bad news",
+        "password: \"Password is required\"",
+        "<input type=\"password\" name=\"password\">",
+        "The password is incorrect.",
+        "print(\"password: \" + password + \"!\")",
+        "Token::Identifier",
+        "key: \"3f786850e387550fdab836ed7e6dc881de23001b\"",
+        "id 123e4567-e89b-12d3-a456-426614174000",
+        "sk-learn-compatible-estimator-wrapper",
+        "task-1234567890abcdefghijklmnop",
+        "npm_config_registry",
+        "http://localhost:8080/users/@me",
+        "git@github.com:a/b.git",
+        "postgres://app:${PASSWORD}@db/shop",
+        "PWD=/home/dev/shop",
+        "token_file: /run/secrets/token",
+        "mkdir -p build && docker run -u 1000:1000 x",
+        "pem.startsWith(\"-----BEGIN PRIVATE KEY-----\") && pem.endsWith(\"-----END PRIVATE KEY-----\")",
+        "credentials: 'same-origin'",
+        "--- PASS: TestLogin (0.01s)",
+        "PASS src/login2.test.ts",
+        "Unexpected token '}' at line 3",
+        "secret: &str,",
+        "password_hash = sha256(password)"
+      })
+  void leavesOrdinaryTextAlone(String text) {
+    assertThat(Redactor.redact(text)).isEqualTo(text);
+  }
+
+  @Test
+  void noSliceShowsPartOfACredential() {
+    String text = "a ghp_" + RANDOM + " b token=" + RANDOM + " c";
+    Redactor redactor = Redactor.of(text);
+    for (int from = 0; from < text.length(); from++) {
+      for (int to = from; to <= text.length(); to++) {
+        assertThat(redactor.slice(from, to)).doesNotContainPattern("[A-Z0-9]");
+      }
+    }
+  }
+
+  /** A quadratic rule would take hours on each of these. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sk-",
+        "eyJ",
+        "eyJaaaaaaaaaaaa.",
+        "a://",
+        "a://b:",
+        "token=",
+        "token=\"",
+        "password: ",
+        "key=<",
+        "bearer ",
+        "-----BEGIN PRIVATE KEY-----",
+        "-----END PRIVATE KEY-----",
+        "cookie:a",
+        "\\",
+        "1:AA",
+        "-p ",
+        "token "
+      })
+  void finishesOnHostileText(String piece) {
+    assertThat(Redactor.redact(piece.repeat(500_000 / piece.length()) + "\n\nend")).endsWith("end");
+  }
+
+  @Test
+  void survivesAnyMixOfItsOwnTriggers() {
+    List<String> pieces =
+        List.of(
+            "password",
+            "TOKEN",
+            "key",
+            "=",
+            ":",
+            " ",
+            "\"",
+            "'",
+            "\\",
+            "\n",
+            "://",
+            "@",
+            "/",
+            "-u ",
+            "curl ",
+            "mysql -p",
+            "Bearer ",
+            "Authorization: ",
+            "Cookie: ",
+            "<",
+            ">",
+            "$",
+            "value",
+            "is",
+            RANDOM,
+            "ghp_",
+            ".",
+            "-",
+            "-----BEGIN PRIVATE KEY-----",
+            "-----END PRIVATE KEY-----");
+    Random random = new Random(5);
+    for (int round = 0; round < 50_000; round++) {
+      StringBuilder text = new StringBuilder("start ");
+      for (int count = random.nextInt(10); count > 0; count--) {
+        text.append(pieces.get(random.nextInt(pieces.size())));
+      }
+      assertThat(Redactor.redact(text.toString())).startsWith("start ");
+    }
+  }
+}
