@@ -14,7 +14,9 @@ import java.io.StringReader;
 public final class RawJson {
   static final RawJson EMPTY_OBJECT = new RawJson("{}", 0, 2);
 
-  private final String source;
+  private static final int COPY_BELOW = 32 * 1024;
+
+private final String source;
   private final int start;
   private final int end;
 
@@ -34,9 +36,12 @@ public final class RawJson {
    * @throws RpcError invalid params, naming the field that does not fit
    */
   public <T> T as(Class<T> type) {
-    try (StringReader reader = new StringReader(source)) {
-      reader.skip(start);
-      return Json.MAPPER.readValue(reader, type);
+    try {
+if (length() < COPY_BELOW) { return Json.MAPPER.readValue(toString(), type); }
+// Only a container or a string is this long, and those end by themselves.
+StringReader reader = new StringReader(source);
+reader.skip(start);
+return Json.MAPPER.readValue(reader, type);
     } catch (JsonMappingException e) {
       if (e instanceof ValueInstantiationException
           && e.getCause() instanceof RuntimeException cause) {

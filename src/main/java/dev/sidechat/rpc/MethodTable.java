@@ -11,7 +11,6 @@ import dev.sidechat.text.Json;
 import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,10 +51,6 @@ public final class MethodTable {
 
   public MethodTable(Sessions sessions) {
     this.sessions = sessions;
-  }
-
-  public Set<String> names() {
-    return methods.keySet();
   }
 
   /** A null scope admits every authenticated user. */

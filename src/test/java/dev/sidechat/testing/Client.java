@@ -1,35 +1,37 @@
 package dev.sidechat.testing;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.sidechat.text.Json;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sidechat.text.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.util.Objects.requireNonNull;
-import java.net.http.HttpClient;
-import java.net.http.WebSocket;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 
 /**
  * A WebSocket client on the JDK's own stack. Every result, error and event that it gets, and the
  * params of every call that succeeds, are checked against {@code openapi/}.
  */
 public final class Client implements WebSocket.Listener, AutoCloseable {
-  public static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  public static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   public final CompletableFuture<Integer> closeCode = new CompletableFuture<>();
   private final Map<String, CompletableFuture<JsonNode>> calls = new ConcurrentHashMap<>();
@@ -46,7 +48,8 @@ public final class Client implements WebSocket.Listener, AutoCloseable {
 
   public static Client connect(String url, WebSocket.Builder request) {
     Client client = new Client();
-    client.socket = wait(request.buildAsync(URI.create(url.replaceFirst("^http", "ws") + "rpc"), client));
+    client.socket =
+        wait(request.buildAsync(URI.create(url.replaceFirst("^http", "ws") + "rpc"), client));
     return client;
   }
 
@@ -62,7 +65,15 @@ public final class Client implements WebSocket.Listener, AutoCloseable {
   /** Texts as a conversation in which the user speaks first, with the ids m1, m2 and so on. */
   public static List<Map<String, Object>> talk(String... texts) {
     return IntStream.range(0, texts.length)
-        .mapToObj(i -> params("id", "m" + (i + 1), "role", i % 2 == 0 ? "user" : "assistant", "text", texts[i]))
+        .mapToObj(
+            i ->
+                params(
+                    "id",
+                    "m" + (i + 1),
+                    "role",
+                    i % 2 == 0 ? "user" : "assistant",
+                    "text",
+                    texts[i]))
         .toList();
   }
 
@@ -71,9 +82,11 @@ public final class Client implements WebSocket.Listener, AutoCloseable {
     String id = "call-" + lastId.incrementAndGet();
     CompletableFuture<JsonNode> reply = new CompletableFuture<>();
     calls.put(id, reply);
-    String request = Json.write(params("jsonrpc", "2.0", "id", id, "method", method, "params", params(pairs)));
+    String request =
+        Json.write(params("jsonrpc", "2.0", "id", id, "method", method, "params", params(pairs)));
     send(request);
-    return reply.thenApply(received -> Contract.checkCall(Json.read(request, JsonNode.class), received));
+    return reply.thenApply(
+        received -> Contract.checkCall(Json.read(request, JsonNode.class), received));
   }
 
   public JsonNode call(String method, Object... pairs) {
@@ -104,12 +117,22 @@ public final class Client implements WebSocket.Listener, AutoCloseable {
 
   /** The params of the events so far. */
   public List<JsonNode> events(String method) {
-    return events.stream().filter(event -> event.path("method").asText().equals(method)).map(Contract::checkEvent).toList();
+    return events.stream()
+        .filter(event -> event.path("method").asText().equals(method))
+        .map(Contract::checkEvent)
+        .toList();
   }
 
   public JsonNode awaitEvent(String method, String type) {
-    return await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(5))
-        .until(() -> events(method).stream().filter(event -> event.path("type").asText().equals(type)).findFirst(), Optional::isPresent)
+    return await()
+        .atMost(Duration.ofSeconds(60))
+        .pollInterval(Duration.ofMillis(5))
+        .until(
+            () ->
+                events(method).stream()
+                    .filter(event -> event.path("type").asText().equals(type))
+                    .findFirst(),
+            Optional::isPresent)
         .orElseThrow();
   }
 
@@ -152,7 +175,9 @@ public final class Client implements WebSocket.Listener, AutoCloseable {
   @Override
   public CompletionStage<?> onClose(WebSocket from, int code, String reason) {
     closeCode.complete(code);
-    calls.values().forEach(call -> call.completeExceptionally(new IOException("closed with " + code)));
+    calls
+        .values()
+        .forEach(call -> call.completeExceptionally(new IOException("closed with " + code)));
     return null;
   }
 

@@ -1,20 +1,22 @@
 package dev.sidechat.testing;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** {@code bin/sidechat} as a user runs it, in a home of its own and with a clean environment. */
 public final class Launched implements AutoCloseable {
   public static final String TOKEN = "test-token-0123456789abcdef0123456789";
@@ -38,8 +40,20 @@ public final class Launched implements AutoCloseable {
     line.addAll(List.of(args));
     ProcessBuilder command = new ProcessBuilder(line).directory(home.toFile());
     command.environment().clear();
-    command.environment().putAll(
-        Map.of("HOME", home.toString(), "PATH", "/usr/bin:/bin", "LANG", "C.UTF-8", "JAVA_HOME", System.getProperty("java.home"), "SIDECHAT_TOKEN", TOKEN));
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "HOME",
+                home.toString(),
+                "PATH",
+                "/usr/bin:/bin",
+                "LANG",
+                "C.UTF-8",
+                "JAVA_HOME",
+                System.getProperty("java.home"),
+                "SIDECHAT_TOKEN",
+                TOKEN));
     command.environment().putAll(env);
     return command;
   }
@@ -53,8 +67,10 @@ public final class Launched implements AutoCloseable {
   }
 
   /** Starts a server on a free port and waits until it is ready. */
-  public static Launched serve(Path home, Map<String, String> env, String... options) throws IOException {
-    String[] args = Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options)).toArray(String[]::new);
+  public static Launched serve(Path home, Map<String, String> env, String... options)
+      throws IOException {
+    String[] args =
+        Stream.concat(Stream.of("serve", "--port", "0"), Stream.of(options)).toArray(String[]::new);
     Launched server = new Launched(home, command(home, env, args));
     server.url();
     return server;
@@ -62,7 +78,9 @@ public final class Launched implements AutoCloseable {
 
   /** The server's address, ending in a slash, once it has printed it. */
   public String url() {
-    await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(10))
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(10))
         .until(() -> ADDRESS.matcher(out() + err()).find() || !process.isAlive());
     Matcher address = ADDRESS.matcher(out() + err());
     assertThat(address.find()).as(err()).isTrue();

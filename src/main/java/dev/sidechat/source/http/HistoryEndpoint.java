@@ -3,6 +3,7 @@ package dev.sidechat.source.http;
 import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import dev.sidechat.memory.Allowance;
 import dev.sidechat.session.Failure;
@@ -149,7 +150,11 @@ final class HistoryEndpoint {
 
   private static Page parse(Buffer bytes) {
     try {
-      Page page = Json.MAPPER.readValue(bytes.getBytes(), Page.class);
+      Page page =
+          Json.MAPPER
+              .readerFor(Page.class)
+              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+              .readValue(bytes.getBytes());
       if (page == null) {
         throw unavailable("sent null instead of a history");
       }
