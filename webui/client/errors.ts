@@ -17,6 +17,11 @@ export class SidechatError extends Error {
     this.exchangeId = data.exchangeId;
   }
 
+  /** The rail's bundle and the client's each hold a copy of this class, and a page may use both. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "SidechatError";
+  }
+
   static disconnected(): SidechatError {
     return new SidechatError("sidechat is not connected. Try again when it is back.", {
       reason: "disconnected",

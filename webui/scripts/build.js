@@ -1,10 +1,17 @@
 /** Writes dist/site, which the server serves, and dist/client.js for the npm package. */
-import { copyFile, readFile, rm } from "node:fs/promises";
+import { copyFile, readFile, rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const RAIL_GZIP_LIMIT = 90_000;
+
+const BUNDLED = {
+  sidechat: "..",
+  Lit: "node_modules/lit",
+  marked: "node_modules/marked",
+  "highlight.js": "node_modules/highlight.js",
+};
 
 const common = { bundle: true, minify: true, format: "esm", target: "es2022", logLevel: "warning" };
 
@@ -36,6 +43,13 @@ await Promise.all([
 for (const file of ["app/index.html", "app/icon.svg"]) {
   await copyFile(file, `dist/site/${basename(file)}`);
 }
+
+const licenses = await Promise.all(
+  Object.entries(BUNDLED).map(
+    async ([name, folder]) => `${name}\n\n${await readFile(`${folder}/LICENSE`)}`,
+  ),
+);
+await writeFile("dist/site/licenses.txt", licenses.join("\n\n"));
 
 const railBytes = gzipSync(await readFile("dist/site/sidechat.js")).length;
 console.log(`sidechat.js is ${railBytes} bytes gzipped; the limit is ${RAIL_GZIP_LIMIT}.`);

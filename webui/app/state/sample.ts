@@ -1,4 +1,4 @@
-import type { Message, Params } from "../../client/protocol.js";
+import type { Message } from "../../client/protocol.js";
 
 type Step = Omit<Message, "id" | "ts">;
 
@@ -54,7 +54,7 @@ ORDER BY created_at, id LIMIT 500
 ];
 
 /** A made-up session to try sidechat on. It is pushed like any host's. */
-export function sampleSession(now = Date.now()): Params<"sessions.put"> {
+export function sampleSession(now = Date.now()) {
   return {
     sessionKey: "push:sample",
     title: "Sample: orders missing from the export",

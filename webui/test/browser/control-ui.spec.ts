@@ -1,0 +1,101 @@
+import { MOST } from "../../app/state/message-window.js";
+import { ClaudeTranscript } from "../support/claude-transcript.js";
+import { expect, numbered, test } from "../support/fixtures.js";
+import { TOKEN } from "../support/server.js";
+
+test("a live session shows folded tools, errors and status, and offers its successor", async ({
+  ui,
+  server,
+}) => {
+  const { page } = ui;
+  const transcript = new ClaudeTranscript(server.home, "/work/ledger");
+  await transcript.user("Balance the books");
+  await ui.open(server, transcript.key);
+  const list = page.getByRole("navigation");
+  await expect(list.getByRole("heading", { name: "ledger" })).toBeVisible();
+  await expect(list.getByRole("link", { name: "Balance" })).toContainText(/Claude Code.*just now/);
+
+  await transcript.tool("Read", { file_path: "books.csv" }, "debit,credit");
+  await transcript.tool("Bash", { command: "make audit" }, "Exit code 2\nOff by one cent", true);
+  await transcript.tool("Bash", { command: "make fix" });
+  await expect(ui.transcript).toContainText("Off by one cent");
+  await expect(page.locator(".status summary")).toContainText("make fix");
+  await expect(ui.transcript).not.toContainText("debit,credit");
+  await ui.transcript.getByText("books.csv").click();
+  await expect(ui.transcript).toContainText("debit,credit");
+
+  await new ClaudeTranscript(server.home, "/work/elsewhere").user("Unrelated");
+  await new ClaudeTranscript(server.home, "/work/ledger").user("Close the year");
+  await page.getByRole("link", { name: "Follow" }).click();
+  await expect(ui.transcript).toContainText("Close the year");
+  await page.goBack();
+  await expect(ui.transcript).toContainText("Balance the books");
+});
+
+test("50,000 messages slide through a bounded window without losing the reader's place", async ({
+  ui,
+  server,
+}) => {
+  const sessionKey = await server.push(numbered(50_000));
+  await ui.page.goto(`${server.url}/#token=${TOKEN}&session=${sessionKey}&message=m25000`);
+  await expect(ui.message("m25000")).toBeInViewport();
+
+  const ids = ui.transcript.locator("[data-message-id]");
+  for (let pages = 0; pages < 6; pages++) {
+    const { id, top } = await ui.transcript.evaluate((scroller) => {
+      scroller.scrollTo(0, 0);
+      const first = scroller.querySelector<HTMLElement>("[data-message-id]");
+      return { id: first?.dataset.messageId ?? "", top: first?.getBoundingClientRect().top ?? 0 };
+    });
+    await expect(ids.first()).not.toHaveAttribute("data-message-id", id);
+    expect(Math.abs(((await ui.message(id).boundingBox())?.y ?? 0) - top)).toBeLessThan(2);
+  }
+  expect(await ids.count()).toBe(MOST);
+
+  await ui.button("Latest").click();
+  await expect(ui.message("m50000")).toBeInViewport();
+  for (let from = 50_001; from < 50_400; from += 50) {
+    await server.call("sessions.append", { sessionKey, messages: numbered(50, from) });
+    await expect(ui.message(`m${from + 49}`)).toBeInViewport();
+  }
+  expect(await ids.count()).toBeLessThanOrEqual(MOST);
+});
+
+test("a selection stays put while messages arrive and the session is replaced", async ({
+  ui,
+  server,
+}) => {
+  const sessionKey = await server.push(numbered(40));
+  await ui.open(server, sessionKey);
+  await ui.highlight("number 39");
+  await server.call("sessions.append", { sessionKey, messages: numbered(20, 41) });
+  await expect(ui.message("m60")).toBeAttached();
+  await server.call("sessions.put", { sessionKey, messages: numbered(50) });
+  await expect(ui.message("m60")).toHaveCount(0);
+  await expect(ui.message("m39")).toBeInViewport();
+  await ui.popup.click();
+  await expect(ui.part("quote")).toHaveText("number 39");
+});
+
+test("a session that does not exist says so, and shows once it does", async ({ ui, server }) => {
+  await ui.page.goto(`${server.url}/#token=${TOKEN}&session=push:later`);
+  await expect(ui.page.getByRole("main").getByRole("alert")).toContainText("session");
+  await server.call("sessions.put", { sessionKey: "push:later", messages: numbered(1) });
+  await expect(ui.message("m1")).toBeVisible();
+});
+
+test("the rail's width and the theme are changed and remembered", async ({ ui, session }) => {
+  const { page } = ui;
+  const edge = page.getByRole("separator");
+  await edge.hover();
+  await page.mouse.down();
+  await page.mouse.move(840, 400);
+  await page.mouse.up();
+  await edge.press("ArrowLeft");
+  await ui.button("Theme: system").click();
+  await ui.button("Theme: light").click();
+  await page.reload();
+  await expect(page).toHaveTitle(new RegExp(session));
+  await expect(ui.rail).toHaveCSS("width", "624px");
+  await expect(ui.rail).toHaveCSS("color-scheme", "dark");
+});

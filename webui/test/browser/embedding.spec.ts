@@ -1,0 +1,129 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { fileURLToPath } from "node:url";
+import type { SidechatRail } from "../../rail/index.js";
+import { test as base, expect } from "../support/fixtures.js";
+import { printedAddress, type Server, TOKEN } from "../support/server.js";
+
+const EXAMPLE = fileURLToPath(new URL("../../example/server.js", import.meta.url));
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
+
+/** The example host on an origin of its own, with its page open. */
+const test = base.extend<{ sidechat: Server }>({
+  sidechat: [
+    async ({ launch, ui }, use) => {
+      const PORT = String(await freePort());
+      const server = await launch("--allow-origin", `http://127.0.0.1:${PORT}`);
+      const env = { PORT, SIDECHAT_URL: server.url, SIDECHAT_TOKEN: TOKEN };
+      const host = spawn(process.execPath, [EXAMPLE], { env });
+      try {
+        await ui.page.goto(await printedAddress(host));
+        await expect(ui.message("2")).toBeVisible();
+        await use(server);
+      } finally {
+        host.kill();
+      }
+    },
+    { auto: true },
+  ],
+});
+
+test("a host's page quotes, asks, cites and leaves notes as its own user", async ({
+  ui,
+  model,
+  sidechat,
+}) => {
+  const { page } = ui;
+  const events = await page.evaluateHandle(() => {
+    const names: string[] = [];
+    for (const name of ["toggle", "ask", "answer", "cite"]) {
+      document.addEventListener(`sidechat-${name}`, () => names.push(name));
+    }
+    return names;
+  });
+  await ui.highlight("six hours");
+  await ui.popup.click();
+  model.answer("Yes [#2].");
+  await page.keyboard.type("Really?\n");
+  await ui.part("citation").click();
+  await expect(ui.message("2")).toHaveCSS("outline-style", "solid");
+  await expect(ui.part("citation")).toHaveCSS("--accent", "#5b3fc4");
+  expect(await events.jsonValue()).toEqual(["toggle", "ask", "answer", "cite"]);
+  expect(await sidechat.questions("push:trip")).toEqual([]);
+
+  const composer = page.getByLabel("Message the planner");
+  await composer.pressSequentially("/note Window seat\n");
+  await expect(ui.part("notes")).toContainText("not delivered yet");
+  await composer.pressSequentially("/btw Is there wifi?\n");
+  await expect(ui.part("answer")).toHaveCount(2);
+  await composer.pressSequentially("Book it\n");
+  await expect(page.locator(".message")).toHaveText([
+    /Plan/,
+    /direct/,
+    "Book it",
+    /read your notes/,
+  ]);
+});
+
+test("the rail's keys reach nothing else, and the focus goes there and back", async ({ ui }) => {
+  const { keyboard } = ui.page;
+  const composer = ui.page.getByLabel("Message the planner");
+  await composer.focus();
+  await keyboard.press("Meta+Shift+S");
+  await expect(ui.input).toBeFocused();
+  const heard = await ui.page.evaluateHandle(() => {
+    const keys: string[] = [];
+    for (const type of ["keydown", "keyup"] as const) {
+      document.addEventListener(type, ({ key }) => keys.push(key));
+      document.addEventListener(type, ({ key }) => key === "Escape" && keys.push(key), true);
+    }
+    return keys;
+  });
+  await keyboard.type("/");
+  await keyboard.press("Escape");
+  await expect(ui.rail.getByRole("listbox")).toBeHidden();
+  await expect(ui.rail).toBeVisible();
+  await keyboard.down("Escape");
+  await keyboard.down("Escape");
+  await keyboard.up("Escape");
+  await expect(ui.rail).toBeHidden();
+  await expect(composer).toBeFocused();
+  expect(await heard.jsonValue()).toEqual([]);
+  await keyboard.press("Escape");
+  expect(await heard.jsonValue()).toContain("Escape");
+});
+
+test("an expired token is renewed through the callback, and another user sees no draft", async ({
+  ui,
+  sidechat,
+}) => {
+  const mint = (user: string, ttl: string) =>
+    sidechat.run("token", "--user", user, "--session", "push:trip", "--scope", "ask", "--ttl", ttl);
+  await ui.button("Side chat").click();
+  await expect(ui.part("starters")).toBeVisible();
+  await ui.input.fill("The guest's draft");
+
+  const lasting = await mint("second", "1h");
+  const tokens = [await mint("second", "3s"), lasting];
+  const left = await ui.page.locator("sidechat-rail").evaluateHandle((old, queue) => {
+    const rail = old.cloneNode() as SidechatRail;
+    rail.token = () => queue.shift() ?? "";
+    old.replaceWith(rail);
+    return queue;
+  }, tokens);
+  await expect.poll(() => left.jsonValue()).toEqual([]);
+  await expect(ui.input).toHaveValue("");
+  await ui.converse("Still there?");
+  await expect(ui.button("Send to agent as note")).toHaveCount(0);
+
+  await ui.page.locator("sidechat-rail").evaluate((rail) => rail.setAttribute("token", "wrong"));
+  await expect(ui.rail).toContainText("refused this page’s token");
+});

@@ -1,0 +1,176 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { CAUSE, DIALOGUE, expect, test } from "../support/fixtures.js";
+
+test("exchanges and the draft survive a switch and a reload, and stay with their session", async ({
+  ui,
+  server,
+  session,
+}) => {
+  await ui.converse("One");
+  await ui.converse("Two");
+  await ui.highlight(CAUSE);
+  await ui.popup.click();
+  await ui.input.fill("Half a thought");
+  await ui.open(server, await server.push(DIALOGUE));
+  await expect(ui.part("starters")).toBeVisible();
+  await expect(ui.input).toHaveValue("");
+
+  await ui.open(server, session);
+  await expect(ui.input).toHaveValue("Half a thought");
+  await ui.page.reload();
+  await expect(ui.part("question")).toHaveText(["One", "Two"]);
+  await expect(ui.part("quote")).toHaveText(CAUSE);
+  await expect(ui.input).toHaveValue("Half a thought");
+});
+
+test("questions typed during an answer wait their turn, also through a reload", async ({
+  ui,
+  server,
+  session,
+  model,
+}) => {
+  const stream = model.stream();
+  for (const question of ["One", "Two", "Three"]) await ui.ask(question);
+  await stream.say("Slowly");
+  await ui.page.reload();
+  await expect(ui.thread.getByText("Waiting its turn")).toHaveCount(2);
+  await stream.end();
+  await expect(ui.part("answer")).toHaveText(["Slowly", "Answer 2.", "Answer 3."]);
+  expect(await server.questions(session)).toEqual(["One", "Two", "Three"]);
+  expect(await server.notes(session)).toEqual([]);
+  expect((await server.call("sessions.history", { sessionKey: session })).total).toBe(2);
+});
+
+test("a dropped socket resumes the answer once, sends what waited, and leaves the focus alone", async ({
+  ui,
+  server,
+  relay,
+  model,
+}) => {
+  const sessionKey = await server.push(DIALOGUE);
+  await ui.open(relay, sessionKey);
+  const stream = model.stream();
+  await ui.ask("One");
+  await stream.say("Before, ");
+  await expect(ui.part("answer")).toHaveText("Before,");
+
+  relay.cut();
+  await expect(ui.rail).toContainText("Can’t reach sidechat");
+  await ui.ask("Two");
+  const box = ui.page.getByRole("textbox", { name: "Command" });
+  await box.focus();
+  await stream.say("during, ");
+  await server.call("sessions.append", {
+    sessionKey,
+    messages: [{ id: "missed", role: "user", text: "Hello?" }],
+  });
+  relay.mend();
+  await expect(ui.part("answer")).toHaveText("Before, during,");
+  await stream.say("after.");
+  await stream.end();
+  await expect(ui.part("answer")).toHaveText(["Before, during, after.", "Answer 2."]);
+  await expect(ui.message("missed")).toBeVisible();
+  expect(model.requests).toHaveLength(2);
+  await expect(box).toBeFocused();
+});
+
+test("a socket that falls silent is replaced, and the question sent into it is asked", async ({
+  ui,
+  server,
+  relay,
+}) => {
+  await ui.page.clock.install();
+  await ui.open(relay, await server.push(DIALOGUE));
+  await expect(ui.part("starters")).toBeVisible();
+  relay.silence();
+  await ui.ask("Anyone?");
+  await expect(async () => {
+    await ui.page.clock.fastForward(10_000);
+    await expect(ui.part("answer")).toHaveText("Answer 1.", { timeout: 2000 });
+  }).toPass();
+});
+
+test("after a restart the old text stays, says why, and can be asked again", async ({
+  ui,
+  launch,
+  model,
+}) => {
+  const server = await launch();
+  const sessionKey = await server.push(DIALOGUE);
+  await ui.open(server, sessionKey);
+  const stream = model.stream();
+  await ui.ask("Why?");
+  await stream.say("Because");
+  await expect(ui.part("answer")).toHaveText("Because");
+  await server.kill();
+  await server.resume();
+  await expect(ui.thread).toContainText(/Because[\s\S]*Interrupted[\s\S]*sidechat restarted/);
+
+  await server.call("sessions.put", { sessionKey, messages: DIALOGUE });
+  await ui.page.reload();
+  await ui.button("Ask again").click();
+  await expect(ui.part("answer")).toHaveText(["Because", "Answer 2."]);
+});
+
+test("a thread on screen never expires; one left behind stays readable and says so", async ({
+  ui,
+  launch,
+  model,
+}) => {
+  const server = await launch("--idle-expiry", "200ms");
+  const [first, second] = [await server.push(DIALOGUE), await server.push(DIALOGUE)];
+  const outlastExpiry = () => sleep(1500);
+  await ui.open(server, first);
+  await ui.converse("One");
+  await outlastExpiry();
+  await ui.converse("Two");
+  expect(model.requests[1]).toContain("Answer 1.");
+
+  await ui.open(server, second);
+  await expect(ui.part("starters")).toBeVisible();
+  await outlastExpiry();
+  await ui.open(server, first);
+  await expect(ui.thread).toContainText(/Answer 2\.[\s\S]*expired/);
+  await ui.converse("Three");
+  expect(await server.questions(first)).toEqual(["Three"]);
+});
+
+test("a reset of the session keeps the old thread readable", async ({ ui, server, session }) => {
+  await ui.converse("One");
+  await server.call("sessions.reset", { sessionKey: session });
+  await expect(ui.thread).toContainText(/Answer 1\.[\s\S]*session was reset/);
+  await expect(ui.transcript).toContainText("no messages yet");
+});
+
+test.describe("the trash", () => {
+  test.beforeEach(async ({ ui, session }) => {
+    expect(session).toBeTruthy();
+    await ui.converse("One");
+    await ui.button("Clear side chat").click();
+    await expect(ui.part("exchange")).toHaveCount(0);
+  });
+
+  test("can be undone", async ({ ui, server, session }) => {
+    await ui.button("Undo").click();
+    await ui.converse("Two");
+    expect(await server.questions(session)).toEqual(["One", "Two"]);
+  });
+
+  test("is emptied before the next question", async ({ ui, server, session, model }) => {
+    await ui.converse("Two");
+    expect(await server.questions(session)).toEqual(["Two"]);
+    expect(model.requests[1]).not.toContain("Answer 1.");
+  });
+
+  test("is emptied by a reload", async ({ ui, server, session }) => {
+    await ui.page.reload();
+    await expect(ui.part("starters")).toBeVisible();
+    await expect.poll(() => server.questions(session)).toEqual([]);
+  });
+
+  test("does not take what another tab asks meanwhile", async ({ ui, server, session }) => {
+    await server.call("sidechat.ask", { sessionKey: session, question: "Two" });
+    await expect(ui.part("question")).toHaveText(["One", "Two"]);
+    await expect(ui.button("Undo")).toBeHidden();
+  });
+});

@@ -1,0 +1,128 @@
+import { expect, test } from "@playwright/test";
+import { briefOf, rowsOf } from "../../app/state/rows.js";
+import { byProject, successorOf } from "../../app/state/sessions.js";
+import type { Message, Role } from "../../client/protocol.js";
+import { parseCommand } from "../../ui/commands.js";
+import { duration, size } from "../../ui/format.js";
+import { safeUrl, tokenize, withoutCitations } from "../../ui/markdown-tokens.js";
+import { seeded } from "../support/random.js";
+
+test("a command is a known name followed by space or nothing", () => {
+  expect(parseCommand("\uFEFF /BTW\u00A0why\r\nnot? ")).toEqual({
+    kind: "ask",
+    text: "why\r\nnot?",
+  });
+  expect(parseCommand("/btw x", { btw: "note" })).toEqual({ kind: "note", text: "x" });
+  expect(parseCommand("/help")).toEqual({ kind: "help", text: "" });
+  for (const line of ["/notes", "/side/effects.ts", "see /btw", "/", ""]) {
+    expect(parseCommand(line), line).toBeUndefined();
+  }
+});
+
+test("citations are found in prose, but not in code or links", () => {
+  const refsIn = (text: string) => JSON.stringify(tokenize(text)).match(/"refs":[^\]]*]/g) ?? [];
+  expect(refsIn("a [#1][#2], **[#3, #4]**")).toEqual(['"refs":[1]', '"refs":[2]', '"refs":[3,4]']);
+  expect(refsIn("[#7]: timeout")).toEqual(['"refs":[7]']);
+  expect(refsIn("`a[#1]` [#2](https://example.com)\n```\n[#3]\n```")).toEqual([]);
+  expect(withoutCitations("It failed [#3] [#4, #5].")).toBe("It failed.");
+});
+
+test("no mix of markup, whole or cut short, yields an HTML token", () => {
+  const pieces = [
+    "<b>",
+    "<script>",
+    "<!--",
+    "</div>",
+    "\n",
+    "\n\n",
+    "> ",
+    "- ",
+    "`",
+    "```",
+    "**",
+    "[",
+    "](",
+    ")",
+    "[#1]",
+    "|",
+    "x",
+    " ",
+  ];
+  const random = seeded(7);
+  for (let round = 0; round < 2000; round++) {
+    const text = Array.from({ length: random(30) }, () => pieces[random(pieces.length)]).join("");
+    expect(JSON.stringify(tokenize(text)), text).not.toContain('"type":"html"');
+  }
+});
+
+test("nesting too deep to parse is shown as it is", () => {
+  const text = `${">".repeat(20_000)} deep`;
+  expect(
+    tokenize(text)
+      .map(({ raw }) => raw)
+      .join(""),
+  ).toBe(text);
+});
+
+test("only web and mail addresses are linked", () => {
+  expect(["HTTPS://example.com", "mailto:a@example.com"].every(safeUrl)).toBe(true);
+  const others = [
+    "javascript:x",
+    " javascript:x",
+    "data:text/html,x",
+    "//example.com",
+    "/a",
+    "#token=x",
+  ];
+  expect(others.filter(safeUrl)).toEqual([]);
+});
+
+test("results pair with their calls by id, or else in order", () => {
+  const pairs = (...messages: [string, Role, string?][]) =>
+    rowsOf(messages.map(([id, role, callId]): Message => ({ id, role, callId, text: "" }))).map(
+      ({ message, result }) => message.id + (result?.id ?? ""),
+    );
+  expect(
+    pairs(
+      ["a", "tool_call", "1"],
+      ["b", "tool_call", "2"],
+      ["B", "tool_result", "2"],
+      ["A", "tool_result", "1"],
+    ),
+  ).toEqual(["aA", "bB"]);
+  expect(
+    pairs(
+      ["X", "tool_result"],
+      ["a", "tool_call"],
+      ["u", "user"],
+      ["b", "tool_call"],
+      ["B", "tool_result"],
+    ),
+  ).toEqual(["X", "a", "u", "bB"]);
+});
+
+test("a call is summed up by its most telling input", () => {
+  expect(briefOf('{"description":"Run tests","command":"make test\\nmake lint"}')).toBe(
+    "make test",
+  );
+  expect(briefOf("\n*** Begin Patch\n")).toBe("*** Begin Patch");
+  expect(briefOf('{"todos":[]}')).toBe("");
+});
+
+test("folders with the same name stay apart, and only a new session is a successor", () => {
+  const at = (sessionKey: string, workspace: string, updatedAt: number) => ({
+    sessionKey,
+    workspace,
+    updatedAt,
+  });
+  const current = at("a", "/x/app", 1);
+  const sessions = [at("d", "/y/app", 4), at("c", "/x/app", 3), at("b", "/x/app", 2), current];
+  expect(byProject(sessions).map(({ name }) => name)).toEqual(["/y/app", "/x/app"]);
+  expect(successorOf(current, sessions, new Set("c"))?.sessionKey).toBe("b");
+  expect(successorOf(current, sessions, new Set("bc"))).toBeUndefined();
+});
+
+test("sizes round up and durations round down", () => {
+  expect([65_536, 65_537].map(size)).toEqual(["64 KiB", `${(64.1).toLocaleString()} KiB`]);
+  expect([-5, 59_999, 7_200_000].map(duration)).toEqual(["0 s", "59 s", "2 h"]);
+});
