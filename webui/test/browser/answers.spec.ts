@@ -56,23 +56,6 @@ test.describe("in a short session", () => {
     await expect(ui.part("error")).toHaveCount(0);
   });
 
-  test("the picked model and thinking level are sent, and outlast a reload", async ({
-    ui,
-    model,
-    server,
-    session,
-  }) => {
-    await ui.rail.getByLabel("Thinking").selectOption("high");
-    await ui.converse("Think hard");
-    expect(JSON.parse(model.requests[0] ?? "")).toMatchObject({ reasoning_effort: "high" });
-
-    await ui.rail.getByLabel("Model").selectOption("quotes");
-    await ui.page.reload();
-    await ui.converse("Which cache key?");
-    const { exchanges } = await server.call("sidechat.open", { sessionKey: session });
-    expect(exchanges[1]?.model).toBe("quotes");
-  });
-
   test("a long text or an image arrives whole, or is refused with the draft kept", async ({
     ui,
     model,
@@ -140,6 +123,25 @@ test.describe("in a short session", () => {
     await expect(ui.part("answer")).toBeVisible();
     expect(await server.questions(session)).toEqual(["日本語"]);
   });
+});
+
+test("the picked model and thinking level are sent, and outlast a reload", async ({
+  ui,
+  model,
+  launch,
+}) => {
+  const server = await launch("--allow-model", "quotes");
+  const session = await server.push(DIALOGUE);
+  await ui.open(server, session);
+  await ui.rail.getByLabel("Thinking").selectOption("high");
+  await ui.converse("Think hard");
+  expect(JSON.parse(model.requests[0] ?? "")).toMatchObject({ reasoning_effort: "high" });
+
+  await ui.rail.getByLabel("Model").selectOption("quotes");
+  await ui.page.reload();
+  await ui.converse("Which cache key?");
+  const { exchanges } = await server.call("sidechat.open", { sessionKey: session });
+  expect(exchanges[1]?.model).toBe("quotes");
 });
 
 test("a citation loads its message, scrolls to it and marks it; an invented one is no chip", async ({

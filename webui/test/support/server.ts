@@ -31,9 +31,9 @@ export class Server {
 
   static async start(modelUrl: string, options: string[] = []): Promise<Server> {
     const home = await mkdtemp(join(tmpdir(), "sidechat-"));
-    const models = ["--model", "openai:small", "--allow-model", "quotes"];
+    const model = ["--model", "openai:small", "--model-url", modelUrl];
     const limits = options.includes("--asks-per-minute") ? [] : ["--asks-per-minute", "0"];
-    const server = new Server(home, [...models, "--model-url", modelUrl, ...limits, ...options]);
+    const server = new Server(home, [...model, ...limits, ...options]);
     await server.resume();
     return server;
   }
