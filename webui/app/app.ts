@@ -57,7 +57,7 @@ export class App extends View {
         <div role="status">
           ${
             client.status === "offline"
-              ? html`<p class="notice offline">Can’t reach sidechat. Is it still running? This page reconnects by itself.</p>`
+              ? html`<p class="notice offline belated">Can’t reach sidechat. Is it still running? This page reconnects by itself.</p>`
               : nothing
           }
         </div>

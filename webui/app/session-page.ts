@@ -90,7 +90,7 @@ export class SessionPage extends View {
           title="Side chat (Ctrl/⌘+Shift+S)"
           aria-expanded=${this.railOpen}
           @click=${() => this.rail()?.toggle()}
-        >${icon("rail")}</button>
+        >${icon("chat")}</button>
       </header>
       ${statusLine(status, (id) => this.reveal(id))}
       <div role="status">${this.#offerToFollow(info)}</div>

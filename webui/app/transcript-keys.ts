@@ -15,7 +15,7 @@ export function moveByKey(event: KeyboardEvent, rows: HTMLElement[], scroller: H
     next?.focus({ preventScroll: true });
     next?.scrollIntoView({ block: "nearest" });
   } else if (row && event.key === "Enter") {
-    const text = row.querySelector(".part:last-of-type");
+    const text = [...row.querySelectorAll(".part")].at(-1);
     if (text) document.getSelection()?.selectAllChildren(text);
     else row.querySelector("summary")?.click();
   } else if (row && event.key === " ") {

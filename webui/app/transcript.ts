@@ -21,7 +21,7 @@ export class Transcript extends View {
   @state() private missing = false;
   @query(".transcript") private scroller!: HTMLElement;
   #end?: FollowEnd;
-  #anchor?: { row: MessageRow; top: number };
+  #restorePlace?: () => void;
   #sliding = false;
 
   constructor() {
@@ -80,16 +80,12 @@ export class Transcript extends View {
 
   protected override willUpdate(): void {
     const row = this.hasUpdated ? this.#topRow : undefined;
-    this.#anchor = row && { row, top: row.getBoundingClientRect().top };
+    this.#restorePlace = row && this.#end?.keepPlace(row);
   }
 
   protected override updated(): void {
     for (const row of this.#rows) row.settle();
-    const anchor = this.#anchor;
-    if (anchor?.row.isConnected) {
-      const moved = anchor.row.getBoundingClientRect().top - anchor.top;
-      if (Math.abs(moved) >= 1) this.#end?.shift(moved);
-    }
+    this.#restorePlace?.();
     requestAnimationFrame(() => this.#readAhead());
   }
 
@@ -117,7 +113,7 @@ export class Transcript extends View {
             (row) => this.#row(row),
           )}
           ${loaded && messages.length === 0 ? html`<p class="empty">This session has no messages yet.</p>` : nothing}
-          ${loaded || problem ? nothing : html`<p class="empty loading">Reading the session…</p>`}
+          ${loaded || problem ? nothing : html`<p class="empty belated">Reading the session…</p>`}
         </div>
       </div>
       ${

@@ -93,6 +93,7 @@ export class SidechatRail extends LitElement {
   take(line: string): boolean {
     if (!parseCommand(line)) return false;
     this.show();
+    this.panel?.openTab("chat");
     void this.panel?.take(line);
     return true;
   }

@@ -146,9 +146,9 @@ function picker(
   choose: (value: string | undefined) => void,
 ) {
   const onChange = (event: Event) => choose((event.target as HTMLSelectElement).value || undefined);
-  return html`<select aria-label=${label} title=${label} @change=${onChange}>
+  return html`<span class="picker"><select aria-label=${label} title=${label} @change=${onChange}>
     ${options.map(([value, text]) => html`<option value=${value} .selected=${value === (chosen ?? "")}>${text}</option>`)}
-  </select>`;
+  </select>${options.length > 1 ? icon("chevron") : nothing}</span>`;
 }
 
 define("sidechat-composer", Composer);

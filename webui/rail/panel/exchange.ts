@@ -46,7 +46,7 @@ export function pastExchangeView(exchange: Exchange, actions: ThreadActions) {
       status === "done"
         ? nothing
         : html`<div class="outcome">
-            <p>Interrupted</p>
+            <p>${status === "failed" ? "Not answered" : "Interrupted"}</p>
             ${pill("Ask again", () => actions.ask({ question, selection }))}
           </div>`
     }
@@ -111,7 +111,7 @@ function footer(exchange: Exchange, actions: ThreadActions, mayNote: boolean) {
   const { answer, model, usage, saw, askedAt } = exchange;
   const cached = usage?.cachedTokens ? ` (${number(usage.cachedTokens)} cached)` : "";
   const tokens =
-    usage && `${number(usage.inputTokens)} in${cached}, ${count(usage.outputTokens, "token")} out`;
+    usage && `${count(usage.inputTokens, "token")} in${cached}, ${number(usage.outputTokens)} out`;
   const basis =
     saw && `saw ${number(saw.shown)} of ${count(saw.total, "message")}, as of ${clock(askedAt)}`;
   return html`<div class="answer-foot">

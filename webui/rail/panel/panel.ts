@@ -32,6 +32,8 @@ export class Panel extends View {
   @state() private tab: Tab = "chat";
   @state() private card?: Card;
   @query("sidechat-composer, sidechat-notes") private editor?: Composer | NotesView;
+  /** Lines handed over before the rail had a session and a token. */
+  readonly #early: string[] = [];
 
   constructor() {
     super();
@@ -58,8 +60,11 @@ export class Panel extends View {
 
   /** Carries out a line from outside the rail, or keeps it in the draft with the reason. */
   async take(line: string): Promise<void> {
-    this.openTab("chat");
-    await this.conversation?.client.settled();
+    if (!this.conversation) {
+      this.#early.push(line);
+      return;
+    }
+    await this.conversation.client.settled();
     const { conversation } = this;
     if (!conversation || (await this.#run(conversation, line))) return;
     const { problem = "" } = conversation.draft;
@@ -70,13 +75,14 @@ export class Panel extends View {
   protected override willUpdate(changed: PropertyValues<this>): void {
     const old = changed.get("conversation");
     if (old && old.sessionKey !== this.conversation?.sessionKey) this.card = undefined;
+    if (this.conversation) for (const line of this.#early.splice(0)) void this.take(line);
   }
 
   protected override render() {
     const { conversation } = this;
     const notice = conversation && CONNECTION_NOTICES[conversation.client.status];
     return html`${this.#header()}
-      <div role="status">${notice ? html`<p class="notice">${notice}</p>` : nothing}</div>
+      <div role="status">${notice ? html`<p class="notice belated">${notice}</p>` : nothing}</div>
       ${conversation ? this.#body(conversation) : html`<p class="empty">No session is open.</p>`}`;
   }
 

@@ -27,10 +27,9 @@ const STARTERS = [
 
 const ENDINGS: Record<Ending, string> = {
   restart: "sidechat restarted, so this is a new thread.",
-  expiry: "The thread above expired while it was not open, so this is a new one.",
+  expiry: "The thread expired while it was not open, so this is a new one.",
   reset: "The session was reset, so this is a new thread.",
-  unknown:
-    "The thread above was cleared or dropped while it was not open here, so this is a new one.",
+  unknown: "The thread was cleared or dropped elsewhere, so this is a new one.",
 };
 
 export interface ThreadActions {
@@ -126,7 +125,7 @@ export class ThreadView extends View {
 
   #past({ exchanges, ending }: PastThread) {
     return html`${exchanges.map((exchange) => pastExchangeView(exchange, this.actions))}
-      <p class="divider">${ENDINGS[ending]} Its answers know nothing of the text above.</p>`;
+      <p class="divider">${ENDINGS[ending]} The model no longer sees the old one.</p>`;
   }
 
   #live(exchange: Exchange) {

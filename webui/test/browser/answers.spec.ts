@@ -21,7 +21,7 @@ test.describe("in a short session", () => {
     await stream.say("\n```");
     await stream.end();
     await expect(ui.part("meta")).toHaveText(
-      /small · 2,408 in, 174 tokens out\s+saw 2 of 2 messages, as of \d/,
+      /small · 2,408 tokens in, 174 out\s+saw 2 of 2 messages, as of \d/,
     );
     await ui.button("Copy code").click();
     expect(await ui.clipboard()).toBe("return key + locale;");

@@ -127,3 +127,15 @@ test("an expired token is renewed through the callback, and another user sees no
   await ui.page.locator("sidechat-rail").evaluate((rail) => rail.setAttribute("token", "wrong"));
   await expect(ui.rail).toContainText("refused this page’s token");
 });
+
+test("a line handed over before the rail has a token is asked once it has one", async ({ ui }) => {
+  const taken = await ui.page.locator("sidechat-rail").evaluate((old) => {
+    const rail = old.cloneNode() as SidechatRail;
+    old.replaceWith(rail);
+    const outcomes = [rail.take("/btw Too early?"), rail.take("Book it")];
+    rail.token = (old as SidechatRail).token;
+    return outcomes;
+  });
+  expect(taken).toEqual([true, false]);
+  await expect(ui.part("exchange")).toHaveText([/Too early\?\s+Answer 1\./]);
+});
