@@ -94,27 +94,28 @@ export class MessageWindow extends Model {
       this.messages = this.messages.map((message) => byId.get(message.id) ?? message);
       this.changed();
     }
-    return known < byId.size ? this.#enqueue("receive", () => this.#catchUp()) : this.#last;
+    return known < byId.size ? this.#enqueue("receive", () => this.#extend(false)) : this.#last;
   }
 
   get #room(): number {
     return this.reader().held ? MOST_WHILE_HELD : MOST;
   }
 
-  async #catchUp(): Promise<void> {
-    const following = this.reader().following && !this.hasNewer;
-    await this.#extend(following);
-    if (following && this.hasNewer && !this.reader().held) {
-      this.#show(await this.#read({ limit: PAGE }));
-    }
-  }
-
-  /** Reads on from the last message. Unless the window may `slide`, it only grows while it has room. */
-  async #extend(slide: boolean): Promise<void> {
+  /**
+   * Reads on from the last message, dropping the oldest if the reader is `scrolling` down or
+   * following the end. For one who stays put, the window grows only while it has room.
+   */
+  async #extend(scrolling: boolean): Promise<void> {
     const after = this.messages.at(-1)?.id;
     const page = await this.#readIfThere({ after, limit: PAGE });
     if (!page) return void this.reload();
     if (after === undefined) return this.#show(page);
+    const { following, held } = this.reader();
+    const keepingUp = following && !held && !this.hasNewer;
+    if (keepingUp && page.offset + page.messages.length < page.total) {
+      return this.#show(await this.#read({ limit: PAGE }));
+    }
+    const slide = scrolling || keepingUp;
     const all = this.#joined(this.messages, page.messages);
     const room = Math.max(this.#room, slide ? 0 : this.messages.length);
     const dropped = slide ? Math.max(0, all.length - room) : 0;

@@ -59,6 +59,8 @@ test("50,000 messages slide through a bounded window without losing the reader's
     await expect(ui.message(`m${from + 49}`)).toBeInViewport();
   }
   expect(await ids.count()).toBeLessThanOrEqual(MOST);
+  await server.call("sessions.append", { sessionKey, messages: numbered(2000, 50_401) });
+  await expect(ui.message("m52400")).toBeInViewport();
 });
 
 test("a selection stays put while messages arrive and the session is replaced", async ({
