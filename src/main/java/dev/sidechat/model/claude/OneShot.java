@@ -115,7 +115,8 @@ final class OneShot implements Slots.Work {
     long delayMs = retry.path("retry_delay_ms").asLong();
     if (spoke || delayMs > MAX_RETRY_DELAY_MS) {
       errorKind = retry.path("error").asText("");
-      fail(failure(retry.path("error_status").asInt(), errorKind, delayMs));
+      int status = retry.path("error_status").asInt();
+      fail(failure(status, status == 0 ? "the model's stream broke off" : "HTTP " + status, delayMs));
     }
   }
 

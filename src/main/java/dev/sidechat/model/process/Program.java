@@ -20,7 +20,6 @@ import java.util.regex.Pattern;
 /** An installed program and the children started from it. Belongs to the event loop. */
 public final class Program {
   private static final Pattern SECRET_NAME = Pattern.compile(".*(KEY|TOKEN|SECRET|PASSWORD)");
-  private static final int SHORTEST_SECRET = 8;
 
   private final Vertx vertx;
   private final Path executable;
@@ -96,7 +95,6 @@ public final class Program {
             env.entrySet().stream()
                 .filter(variable -> SECRET_NAME.matcher(variable.getKey()).matches())
                 .map(Map.Entry::getValue)
-                .filter(value -> value.length() >= SHORTEST_SECRET)
                 .toList())
         .quote(said);
   }
