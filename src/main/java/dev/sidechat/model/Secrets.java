@@ -1,12 +1,13 @@
 package dev.sidechat.model;
 
+import dev.sidechat.text.Lines;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import dev.sidechat.text.Lines;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Makes what a provider or a program says fit to show: one short line, without our keys. */
 public final class Secrets {
   private static final int MAX_CHARACTERS = 300;
@@ -23,7 +24,8 @@ public final class Secrets {
   private final List<String> keys;
 
   public Secrets(Collection<String> keys) {
-    this.keys = keys.stream().map(String::strip).filter(key -> key.length() >= SHORTEST_KEY).toList();
+    this.keys =
+        keys.stream().map(String::strip).filter(key -> key.length() >= SHORTEST_KEY).toList();
   }
 
   public String quote(String said) {
@@ -33,7 +35,8 @@ public final class Secrets {
   }
 
   private static boolean reveals(String word, String key) {
-    int length = ELISION.matcher(word).find() ? UNMASKED_LENGTH : Math.min(TELLING_LENGTH, key.length());
+    int length =
+        ELISION.matcher(word).find() ? UNMASKED_LENGTH : Math.min(TELLING_LENGTH, key.length());
     return IntStream.rangeClosed(0, key.length() - length)
         .anyMatch(from -> word.contains(key.substring(from, from + length)));
   }

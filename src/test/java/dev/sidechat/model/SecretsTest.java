@@ -1,9 +1,11 @@
 package dev.sidechat.model;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SecretsTest {
   private final Secrets secrets = new Secrets(List.of("sk-project-0123456789abcdef", "x"));
 

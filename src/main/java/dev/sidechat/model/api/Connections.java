@@ -43,6 +43,7 @@ final class Connections {
           vertx.createHttpClient(
               new HttpClientOptions()
                   .setProtocolVersion(HttpVersion.HTTP_1_1)
+                  .setProxyOptions(endpoint.proxy)
                   .setKeepAliveTimeout(KEEP_ALIVE_SECONDS)
                   .setConnectTimeout(CONNECT_TIMEOUT_MS),
               new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
@@ -53,6 +54,8 @@ final class Connections {
 
   /** Notes a use of the connection, and tells whether it has had one before. */
   boolean reuse(HttpConnection connection) {
+    // The request that it fails reports it, and Vert.x would log it besides.
+    connection.exceptionHandler(broken -> {});
     return !used.add(connection);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sidechat.model.Secrets;
 import dev.sidechat.session.Failure;
+import io.vertx.core.net.ProxyOptions;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -33,14 +34,16 @@ public final class Endpoint {
   final String query;
 
   final @Nullable String key;
+  final @Nullable ProxyOptions proxy;
 
-  private Endpoint(Vendor vendor, URI url, @Nullable String key) {
+  private Endpoint(Vendor vendor, URI url, @Nullable String key, @Nullable ProxyOptions proxy) {
     String path = METHOD_PATH.matcher(url.getRawPath()).replaceFirst("");
     this.vendor = vendor;
     this.origin = url.getScheme().toLowerCase(Locale.ROOT) + "://" + url.getRawAuthority();
     this.base = origin + path + (VERSION_SEGMENT.matcher(path).find() ? "" : "/v1");
     this.query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
     this.key = key;
+    this.proxy = proxy;
   }
 
   /** Throws a {@link Failure} for a bad URL, and for a key that the vendor's own URL lacks. */
@@ -56,7 +59,8 @@ public final class Endpoint {
       throw Failure.invalid(
           variable + " holds a space or a character that no key has. Set it again.");
     }
-    return new Endpoint(vendor, parse(url == null ? vendor.url : url), key.isEmpty() ? null : key);
+    URI parsed = parse(url == null ? vendor.url : url);
+    return new Endpoint(vendor, parsed, key.isEmpty() ? null : key, HttpsProxy.to(parsed, env));
   }
 
   private static URI parse(String text) {

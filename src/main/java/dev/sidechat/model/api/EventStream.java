@@ -15,6 +15,7 @@ import io.vertx.core.http.HttpClientResponse;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.Flow;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -208,6 +209,11 @@ final class EventStream implements Flow.Subscription {
   }
 
   private void unreachable(Throwable cause) {
+    if (cause instanceof SSLException) {
+      fail(
+          "could not be reached securely. Check that it serves TLS, and that Java trusts its certificate.");
+      return;
+    }
     String why = connections.endpoint.quote(requireNonNullElse(cause.getMessage(), "no reply"));
     fail("could not be reached (" + why + "). Check that it is up, and --model-url.");
   }

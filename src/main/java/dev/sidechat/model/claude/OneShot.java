@@ -116,7 +116,9 @@ final class OneShot implements Slots.Work {
     if (spoke || delayMs > MAX_RETRY_DELAY_MS) {
       errorKind = retry.path("error").asText("");
       int status = retry.path("error_status").asInt();
-      fail(failure(status, status == 0 ? "the model's stream broke off" : "HTTP " + status, delayMs));
+      fail(
+          failure(
+              status, status == 0 ? "the model's stream broke off" : "HTTP " + status, delayMs));
     }
   }
 

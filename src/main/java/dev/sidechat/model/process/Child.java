@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A child process, seen from the event loop. Java's pipes block, so it takes a thread for each of
- * the three; whoever starts children bounds their number.
+ * A child process, seen from the event loop. Java's pipes block, so each child takes a few threads;
+ * whoever starts children bounds their number.
  */
 public final class Child {
   private static final Logger LOG = LoggerFactory.getLogger(Child.class);
@@ -37,6 +37,7 @@ public final class Child {
   private static final int MAX_ERROR_BYTES = 8 << 10;
   private static final int MAX_READS_AHEAD = 16;
   private static final long GRACE_MS = 1000;
+  private static final long DRAIN_MS = 3000;
 
   /** How it ended, and the start of what it wrote to standard error. */
   public record Exit(int status, String errors) {
@@ -122,10 +123,13 @@ public final class Child {
       folder.write(files);
       Process started = command.directory(folder.path.toFile()).start();
       process.complete(started);
+      Thread outputReader = daemon(() -> readOutput(started.getInputStream()));
       Thread errorReader = daemon(() -> readErrors(started.getErrorStream()));
+      outputReader.start();
       errorReader.start();
-      readOutput(started.getInputStream());
       status = started.waitFor();
+      // Something that it started may hold the pipes open for ever.
+      outputReader.join(DRAIN_MS);
       errorReader.join(GRACE_MS);
     } catch (IOException | InterruptedException e) {
       process.completeExceptionally(e);
@@ -142,19 +146,23 @@ public final class Child {
         });
   }
 
-  private void readOutput(InputStream output) throws IOException, InterruptedException {
+  private void readOutput(InputStream output) {
     Semaphore readsAhead = new Semaphore(MAX_READS_AHEAD);
     byte[] bytes = new byte[64 << 10];
-    for (int count; (count = output.read(bytes)) >= 0; ) {
-      Buffer read = Buffer.buffer(count).appendBytes(bytes, 0, count);
-      readsAhead.acquire();
-      context.runOnContext(
-          unused -> {
-            readsAhead.release();
-            if (!stopping) {
-              parser.handle(read);
-            }
-          });
+    try (output) {
+      for (int count; (count = output.read(bytes)) >= 0; ) {
+        Buffer read = Buffer.buffer(count).appendBytes(bytes, 0, count);
+        readsAhead.acquire();
+        context.runOnContext(
+            unused -> {
+              readsAhead.release();
+              if (!stopping) {
+                parser.handle(read);
+              }
+            });
+      }
+    } catch (IOException | InterruptedException e) {
+      LOG.debug("The output of a child closed early");
     }
   }
 
