@@ -72,6 +72,13 @@ class DiscordTest extends ChannelContract<FakeDiscord> {
   }
 
   @Test
+  void repeatsAReplyThatOvertookItsDeferral() {
+    app.slowToDefer = true;
+
+    assertThat(send("/help")).contains("/btw");
+  }
+
+  @Test
   void textStaysTextAndNoLinkIsMasked() {
     addSession("__init__ [x](https://example.com) <@1>");
     type("/btw where?");

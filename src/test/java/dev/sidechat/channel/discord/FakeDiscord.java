@@ -30,6 +30,7 @@ final class FakeDiscord extends FakeApp {
   final Map<String, JsonObject> commands = new ConcurrentHashMap<>();
   final List<Fault> registrationFaults = new CopyOnWriteArrayList<>();
   volatile boolean installedInServer = true;
+  volatile boolean slowToDefer;
   private final KeyPair keys = newKeys();
   private final Map<String, CompletableFuture<Shown>> audienceByToken = new ConcurrentHashMap<>();
 
@@ -121,6 +122,9 @@ final class FakeDiscord extends FakeApp {
     } else if (!route.matches(
         "PATCH /webhooks/77/\\w+/messages/@original|POST /webhooks/77/\\w+")) {
       check(false, route);
+    } else if (slowToDefer) {
+      slowToDefer = false;
+      respond(request, 404, JsonObject.of("code", 10015, "message", "Unknown Webhook"));
     } else if (!spoiled(request, faults)) {
       check(body.getJsonObject("allowed_mentions").getJsonArray("parse").isEmpty(), "mentions on");
       check((body.getInteger("flags") & 4) != 0, "embeds on");
