@@ -41,8 +41,8 @@ final class Gateway {
   private static final int BUSY_RETRIES = 3;
 
   interface Listener {
-    /** Events may have been missed before this. */
-    void connected();
+    /** Called on every new connection. */
+    void missedEvents();
 
     void event(String name, JsonNode payload);
   }
@@ -169,7 +169,7 @@ final class Gateway {
               current = null;
               retryAfter(pause);
             });
-    listener.connected();
+    listener.missedEvents();
   }
 
   private void failed(Throwable cause) {

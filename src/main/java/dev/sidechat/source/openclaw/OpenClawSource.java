@@ -113,18 +113,24 @@ public final class OpenClawSource implements SessionSource {
     private long timer = -1;
 
     @Override
-    public void connected() {
+    public void missedEvents() {
       known.ids().forEach(this::hint);
     }
 
     @Override
     public void event(String name, JsonNode payload) {
       String key = payload.path("sessionKey").textValue();
-      if (key == null || !HINTS.contains(name)) {
-        return;
+      if (key != null && HINTS.contains(name)) {
+        changed(
+            key, name.equals("sessions.changed") ? payload.path("reason").asText() : "", payload);
+      } else if (name.equals("sessions.changed")) {
+        // It stands for events that the Gateway has merged.
+        missedEvents();
       }
+    }
+
+    private void changed(String key, String reason, JsonNode payload) {
       Signals registry = requireNonNull(signals);
-      String reason = name.equals("sessions.changed") ? payload.path("reason").asText() : "";
       boolean deleted = reason.equals("delete");
       if (deleted || reason.equals("reset") || reason.equals("new") || isNewCommand(payload)) {
         // A session in use is read next, and its epoch then tells of the reset.

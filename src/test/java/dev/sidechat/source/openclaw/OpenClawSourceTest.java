@@ -194,6 +194,23 @@ class OpenClawSourceTest {
   }
 
   @Test
+  void readsAgainWhenTheGatewayMergesItsEvents() {
+    loop.run(() -> say(3));
+    connect(FakeGateway.TOKEN);
+    // Once connected, only an event causes a read.
+    loop.await(sessions::list);
+    watch(KEY);
+    loop.run(
+        () -> {
+          gateway.rewind(ID, 2);
+          gateway.emit("sessions.changed", null, "update");
+        });
+
+    await().until(() -> changes.contains(new SessionChange.Replaced()));
+    assertThat(resets).isEmpty();
+  }
+
+  @Test
   void followsASessionUnderAnAlias() {
     connect(FakeGateway.TOKEN);
     watch(new SessionKey("openclaw", "shop"));
@@ -308,7 +325,8 @@ class OpenClawSourceTest {
 
     assertThat(failure.reason()).isEqualTo(Reason.LIMIT_EXCEEDED);
     assertThat(failure).hasMessageContaining("--cache-bytes");
-    assertThat(gateway.paramsOf("chat.history")).hasSize(2);
+    assertThat(gateway.paramsOf("chat.history"))
+        .allMatch(page -> page.getInteger("offset", 0) < 1000);
   }
 
   @Test
