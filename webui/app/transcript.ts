@@ -7,6 +7,7 @@ import { icon } from "../ui/icons.js";
 import { define, View, Watching } from "../ui/view.js";
 import "./message-row.js";
 import type { MessageRow } from "./message-row.js";
+import { MOST } from "./state/message-window.js";
 import type { OpenSession } from "./state/open-session.js";
 import { type Row, rowsOf } from "./state/rows.js";
 import { moveByKey } from "./transcript-keys.js";
@@ -86,7 +87,8 @@ export class Transcript extends View {
   protected override updated(): void {
     for (const row of this.#rows) row.settle();
     this.#restorePlace?.();
-    requestAnimationFrame(() => this.#readAhead());
+    // A full window slides only when scrolled: on a very tall screen both its ends are near.
+    if (this.session.window.messages.length < MOST) requestAnimationFrame(() => this.#readAhead());
   }
 
   protected override render() {
@@ -157,8 +159,9 @@ export class Transcript extends View {
     const { scrollTop, scrollHeight, clientHeight } = this.scroller;
     if (this.#sliding || clientHeight === 0 || window.problem) return;
     const below = scrollHeight - scrollTop - clientHeight;
-    const older = window.hasOlder && scrollTop < READ_AHEAD_PX;
-    if (!older && !(window.hasNewer && below < READ_AHEAD_PX)) return;
+    const near = Math.min(READ_AHEAD_PX, (scrollHeight - clientHeight) / 4);
+    const older = window.hasOlder && scrollTop <= near;
+    if (!older && !(window.hasNewer && below <= near)) return;
     this.#sliding = true;
     await (older ? window.older() : window.newer());
     this.#sliding = false;

@@ -2,9 +2,9 @@ import { Model } from "../../client/emitter.js";
 import { complaint, SidechatError } from "../../client/errors.js";
 import type { HistoryPage, Message, Params } from "../../client/protocol.js";
 
-export const PAGE = 60;
-export const MOST = 4 * PAGE;
-export const MOST_WHILE_HELD = 1000;
+export const MOST = 240;
+const MOST_WHILE_HELD = 1000;
+const PAGE = 30;
 
 export type Range = Omit<Params<"sessions.history">, "sessionKey">;
 

@@ -1,7 +1,7 @@
 import { DIALOGUE, expect, numbered, test } from "../support/fixtures.js";
 
 test.describe("in a short session", () => {
-  test.beforeEach(({ session }) => expect(session).toBeTruthy());
+  test.beforeEach(({ page, session }) => expect(page).toHaveTitle(`${session} · sidechat`));
 
   test("an answer shows its phase, then Markdown, code and what it rests on", async ({
     ui,

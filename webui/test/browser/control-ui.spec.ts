@@ -41,7 +41,7 @@ test("50,000 messages slide through a bounded window without losing the reader's
   await expect(ui.message("m25000")).toBeInViewport();
 
   const ids = ui.transcript.locator("[data-message-id]");
-  for (let pages = 0; pages < 6; pages++) {
+  for (let pages = 0; pages < 9; pages++) {
     const { id, top } = await ui.transcript.evaluate((scroller) => {
       scroller.scrollTo(0, 0);
       const first = scroller.querySelector<HTMLElement>("[data-message-id]");
@@ -54,9 +54,9 @@ test("50,000 messages slide through a bounded window without losing the reader's
 
   await ui.button("Latest").click();
   await expect(ui.message("m50000")).toBeInViewport();
-  for (let from = 50_001; from < 50_400; from += 50) {
-    await server.call("sessions.append", { sessionKey, messages: numbered(50, from) });
-    await expect(ui.message(`m${from + 49}`)).toBeInViewport();
+  for (let from = 50_001; from < 50_400; from += 25) {
+    await server.call("sessions.append", { sessionKey, messages: numbered(25, from) });
+    await expect(ui.message(`m${from + 24}`)).toBeInViewport();
   }
   expect(await ids.count()).toBeLessThanOrEqual(MOST);
   await server.call("sessions.append", { sessionKey, messages: numbered(2000, 50_401) });

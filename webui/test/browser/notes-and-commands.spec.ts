@@ -1,3 +1,4 @@
+import { commands, parseCommand } from "../../ui/commands.js";
 import { ClaudeTranscript } from "../support/claude-transcript.js";
 import { DIALOGUE, expect, test } from "../support/fixtures.js";
 
@@ -79,4 +80,24 @@ test("/btw leaves a note where the server says so", async ({ ui, launch, model }
   await ui.ask("/btw use tabs");
   await expect.poll(() => server.notes(session)).toEqual(["use tabs"]);
   expect(model.requests).toEqual([]);
+});
+
+test("the page tells commands from other text as the server does", async ({ server }) => {
+  const names = (await server.call("commands.list", {})).commands.map(({ name }) => name);
+  expect(
+    commands()
+      .map(({ name }) => name)
+      .sort(),
+  ).toEqual(names.toSorted());
+  const forms = (name: string) => [
+    `/${name}`,
+    `\uFEFF /${name.toUpperCase()}\u00A0a\r\nb `,
+    `/${name}s`,
+    `/${name}: a`,
+    `a /${name}`,
+  ];
+  for (const line of names.flatMap(forms)) {
+    const onPage = parseCommand(line) ?? { kind: "none", text: line };
+    expect(onPage, line).toEqual(await server.call("commands.parse", { line }));
+  }
 });

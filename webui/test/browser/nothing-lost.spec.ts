@@ -143,9 +143,9 @@ test("a reset of the session keeps the old thread readable", async ({ ui, server
 });
 
 test.describe("the trash", () => {
-  test.beforeEach(async ({ ui, session }) => {
-    expect(session).toBeTruthy();
+  test.beforeEach(async ({ ui, server, session }) => {
     await ui.converse("One");
+    expect(await server.questions(session)).toEqual(["One"]);
     await ui.button("Clear side chat").click();
     await expect(ui.part("exchange")).toHaveCount(0);
   });
@@ -173,4 +173,25 @@ test.describe("the trash", () => {
     await expect(ui.part("question")).toHaveText(["One", "Two"]);
     await expect(ui.button("Undo")).toBeHidden();
   });
+});
+
+test("an image too large for storage is reported after a reload, and no text is lost", async ({
+  ui,
+  session,
+  server,
+  model,
+}) => {
+  const stream = model.stream();
+  await ui.ask("One");
+  await ui.pasteImage(6_000_000);
+  await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
+  await ui.ask("What is this?");
+  await ui.input.fill("Half a thought");
+  await ui.page.reload();
+  await stream.say("Done.");
+  await stream.end();
+  await expect(ui.part("error")).toContainText("images were too large to keep");
+  await ui.button("Edit").click();
+  await expect(ui.input).toHaveValue("Half a thought\n\nWhat is this?");
+  expect(await server.questions(session)).toEqual(["One"]);
 });

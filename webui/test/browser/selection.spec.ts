@@ -1,6 +1,6 @@
 import { CAUSE, expect, test } from "../support/fixtures.js";
 
-test.beforeEach(({ session }) => expect(session).toBeTruthy());
+test.beforeEach(({ page, session }) => expect(page).toHaveTitle(`${session} · sidechat`));
 
 test("each highlight becomes the quote, keeps the draft and takes the focus", async ({
   ui,
