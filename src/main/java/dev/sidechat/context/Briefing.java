@@ -1,7 +1,5 @@
 package dev.sidechat.context;
 
-import dev.sidechat.context.search.Hit;
-import dev.sidechat.context.search.Query;
 import dev.sidechat.context.status.StatusReport;
 import dev.sidechat.session.Session;
 import dev.sidechat.session.Transcript;
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Briefing {
   private static final int MIN_LOOKUP_BYTES = 2048;
-  private static final int HITS_TO_QUOTE_FROM = 64;
 
   private final Contexts contexts;
   private final Session session;
@@ -74,12 +71,7 @@ public final class Briefing {
   /** The best matches of the question, best first, for answering without a model. */
   public Future<List<Quote>> quotes(int limit) {
     return contexts.search(
-        session,
-        (dossier, index) -> {
-          Query query = Matches.query(inquiry);
-          List<Hit> hits = index.search(dossier.passages(), query, HITS_TO_QUOTE_FROM);
-          return Matches.quotes(dossier, query, hits, limit);
-        });
+        session, (dossier, index) -> Quotations.find(dossier, index, inquiry, limit));
   }
 
   public Future<StatusReport> status() {

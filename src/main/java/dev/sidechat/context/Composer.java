@@ -58,8 +58,7 @@ final class Composer {
       head = latest != null && latest.isFreshFor(transcript) ? latest : Head.of(dossier, budget);
     }
     Sheet sheet = new Sheet(dossier, room() - head.bytes() - SEAM.length(), head.excerpts());
-    List<Hit> hits =
-        index.search(dossier.passages(), Matches.query(inquiry), budget / BYTES_PER_HIT);
+    List<Hit> hits = index.search(dossier.passages(), Queries.of(inquiry), budget / BYTES_PER_HIT);
     new Tail(dossier, head, sheet, budget).fill(inquiry, hits);
     BitSet shown = sheet.mark(new BitSet());
     for (int message : head.excerpts().keySet()) {

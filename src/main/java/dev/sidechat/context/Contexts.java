@@ -25,7 +25,8 @@ public final class Contexts {
   /** Work on a session up to this size takes a millisecond or so, less than it is worth moving. */
   private static final long MAX_BYTES_ON_LOOP = 2 << 20;
 
-  private static final Duration IDLE = Duration.ofHours(2);
+  /** What is derived keeps its transcript alive, so it should not outlast an idle source's copy. */
+  private static final Duration IDLE = Duration.ofMinutes(30);
 
   private final Vertx vertx;
   private final InstantSource clock;
@@ -91,29 +92,31 @@ public final class Contexts {
   }
 
   <T> Future<T> read(Session session, Function<Dossier, T> job) {
-    return read(session, derived(session.key()), job);
+    return run(session, derived(session.key()), (dossier, index) -> job.apply(dossier));
   }
 
   private <T> Future<T> search(
       Session session, Derived derived, BiFunction<Dossier, Index, T> job) {
-    Index index = derived.index;
-    return read(session, derived, dossier -> job.apply(dossier, index))
+    return run(session, derived, job)
         .map(
             result -> {
-              long unindexed = index.unindexedCharacters(derived.dossier.passages());
-              indexer.searched(session.key(), derived, unindexed);
+              indexer.searched(session.key(), derived);
               return result;
             });
   }
 
-  /** Brings the dossier up to date and runs the job on it, on a worker if the session is large. */
-  private <T> Future<T> read(Session session, Derived derived, Function<Dossier, T> job) {
-    record Done<T>(Dossier dossier, T result) {}
-    Dossier before = derived.dossier;
+  /**
+   * Brings what is derived up to date and runs the job on it, on a worker if the session is large.
+   */
+  private <T> Future<T> run(Session session, Derived derived, BiFunction<Dossier, Index, T> job) {
+    record Done<T>(Dossier dossier, Index index, T result) {}
+    Dossier oldDossier = derived.dossier;
+    Index oldIndex = derived.index;
     Callable<Done<T>> work =
         () -> {
-          Dossier dossier = before.advance(session.transcript());
-          return new Done<>(dossier, job.apply(dossier));
+          Dossier dossier = oldDossier.advance(session.transcript());
+          Index index = oldIndex.retainedFor(dossier.passages());
+          return new Done<>(dossier, index, job.apply(dossier, index));
         };
     Future<Done<T>> done =
         session.transcript().heapBytes() > MAX_BYTES_ON_LOOP
@@ -121,6 +124,8 @@ public final class Contexts {
             : here(work);
     return done.map(
         finished -> {
+          // The indexer may have got further meanwhile.
+          derived.index = derived.index.equals(oldIndex) ? finished.index() : derived.index;
           if (!finished.dossier().equals(derived.dossier)) {
             derived.dossier = finished.dossier();
             reweigh(session.key(), derived);

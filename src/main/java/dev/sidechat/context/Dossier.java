@@ -4,6 +4,7 @@ import dev.sidechat.context.redact.Redactor;
 import dev.sidechat.context.search.Passages;
 import dev.sidechat.context.status.Landmarks;
 import dev.sidechat.context.status.Status;
+import dev.sidechat.session.Message;
 import dev.sidechat.session.Transcript;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,8 @@ final class Dossier {
   Dossier advance(Transcript next) {
     int same = next.commonPrefix(transcript());
     boolean onlyAdded = same == transcript().size();
-    if (onlyAdded && same == next.size()) {
+    boolean reread = same > 0 && isCopy(next.get(0), transcript().get(0));
+    if (onlyAdded && same == next.size() && !reread) {
       return this;
     }
     Landmarks marked = landmarks.advance(next, same);
@@ -43,7 +45,13 @@ final class Dossier {
         marked,
         status.advance(marked, onlyAdded ? same : 0),
         passages.advance(next, same),
-        slots == scrubbed.length ? scrubbed : new Scrubbed[slots]);
+        slots == scrubbed.length && !reread ? scrubbed : new Scrubbed[slots]);
+  }
+
+  /** After a session is read again, nothing may keep the earlier copy of its text alive. */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isCopy(Message message, Message equal) {
+    return message != equal;
   }
 
   Transcript transcript() {

@@ -47,7 +47,8 @@ final class Indexer {
   }
 
   /** Notes that the session was searched, and indexes it if that has come to pay. */
-  void searched(SessionKey key, Derived derived, long unindexed) {
+  void searched(SessionKey key, Derived derived) {
+    long unindexed = derived.index.unindexedCharacters(derived.dossier.passages());
     derived.scannedCharacters += unindexed;
     boolean pays =
         unindexed >= INDEX_AT_ONCE

@@ -51,9 +51,7 @@ final class StatusLines {
         "It is "
             + Quoting.time(now)
             + "."
-            + (wroteAt == null
-                ? ""
-                : " The agent last wrote " + Activity.span(now - wroteAt) + " ago.")
+            + (wroteAt == null ? "" : " The agent last wrote " + Activity.ago(now - wroteAt) + ".")
             + (running == null
                 ? ""
                 : running ? " Its turn has not ended." : " It is not running."));
@@ -86,7 +84,7 @@ final class StatusLines {
               "Unfinished sub-agent: "
                   + Activity.line(subAgent.task())
                   + (doing == null ? "" : " | its latest step: " + doing)
-                  + (at == null ? "" : " | " + Activity.span(now - at) + " ago")));
+                  + (at == null ? "" : " | " + Activity.ago(now - at))));
     }
   }
 

@@ -88,6 +88,15 @@ class PromptTest {
   }
 
   @Test
+  void aCallIsFoundByItsToolAndBringsItsResult() {
+    desk.work(10);
+    desk.call("mcp__tracker__list", "{}");
+    desk.result("row\n".repeat(2000) + "17 open in all");
+    desk.work(10);
+    assertThat(desk.shown("What did the tracker return?")).contains("17 open in all");
+  }
+
+  @Test
   void aRareWordIsNotDrownedByTheQuestionsOtherWords() {
     desk.work(5);
     desk.agent("Only the narwhal is exempt.");

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.eclipse.jgit.ignore.FastIgnoreRule;
 
 /**
@@ -18,6 +20,9 @@ import org.eclipse.jgit.ignore.FastIgnoreRule;
 final class GitIgnore {
   private static final int MAX_RULES_BYTES = 1 << 20;
 
+  private static final Pattern EXCLUDES_FILE =
+      Pattern.compile("(?im)^[ \\t]*excludesfile *= *\"?(~/)?([^\"#;\\r\\n]+)");
+
   /** A rule, and the folder that it is relative to. */
   private record Rule(Path base, FastIgnoreRule pattern) {}
 
@@ -26,10 +31,10 @@ final class GitIgnore {
   private GitIgnore() {}
 
   /** Whether the file, which lies in the workspace, or a folder above it is ignored. */
-  static boolean covers(Path workspace, Path file) throws IOException {
+  static boolean covers(Path workspace, Path file, Path home) throws IOException {
     GitIgnore ignore = new GitIgnore();
     Path at = topOf(workspace);
-    ignore.load(at, Workspace.HOME.resolve(".config/git/ignore"));
+    ignore.load(at, usersOwn(at, home));
     for (Path part : at.relativize(file)) {
       ignore.load(at, gitFolder(at).resolve("info/exclude"));
       ignore.load(at, at.resolve(".gitignore"));
@@ -40,6 +45,21 @@ final class GitIgnore {
       }
     }
     return false;
+  }
+
+  /** The file that {@code core.excludesFile} names, or its default. */
+  private static Path usersOwn(Path top, Path home) throws IOException {
+    Path file = home.resolve(".config/git/ignore");
+    for (Path config :
+        List.of(
+            home.resolve(".config/git/config"),
+            home.resolve(".gitconfig"),
+            gitFolder(top).resolve("config"))) {
+      for (Matcher setting = EXCLUDES_FILE.matcher(read(config)); setting.find(); ) {
+        file = (setting.group(1) == null ? top : home).resolve(setting.group(2).strip());
+      }
+    }
+    return file;
   }
 
   private static Path topOf(Path workspace) {

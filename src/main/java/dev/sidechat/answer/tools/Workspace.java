@@ -1,7 +1,5 @@
 package dev.sidechat.answer.tools;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -11,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder that an agent works in, and which of its files a model may read. */
 final class Workspace {
-  static final Path HOME =
-      Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
-
   private static final Pattern KEY_FILE =
       Pattern.compile(
           "(?i).*\\.(?:pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|kdbx|ppk|gpg|asc|ovpn|env|tfvars"
@@ -32,10 +27,12 @@ final class Workspace {
 
   private final Path named;
   private final Path root;
+  private final Path home;
 
-  private Workspace(Path named, Path root) {
+  private Workspace(Path named, Path root, Path home) {
     this.named = named;
     this.root = root;
+    this.home = home;
   }
 
   /** Null if the folder is gone, or is so wide that it holds {@code home}, as the root does. */
@@ -45,7 +42,7 @@ final class Workspace {
       Path realHome = Files.exists(home) ? home.toRealPath() : home;
       return !folder.isAbsolute() || root.getParent() == null || realHome.startsWith(root)
           ? null
-          : new Workspace(folder.normalize(), root);
+          : new Workspace(folder.normalize(), root, home);
     } catch (IOException gone) {
       return null;
     }
@@ -76,7 +73,7 @@ final class Workspace {
     if (KEY_FILE.matcher(file.getFileName().toString()).matches()) {
       throw new Refusal("files of that name hold keys.");
     }
-    if (GitIgnore.covers(root, file)) {
+    if (GitIgnore.covers(root, file, home)) {
       throw new Refusal("git ignores it, so it may be private.");
     }
   }

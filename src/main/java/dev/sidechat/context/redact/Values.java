@@ -1,10 +1,10 @@
 package dev.sidechat.context.redact;
-import java.util.regex.Pattern;
 
 import dev.sidechat.context.redact.Assignments.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a literal credential from a variable, a call, a type or a placeholder. */
@@ -27,9 +27,10 @@ final class Values {
   private static final List<String> REFERENCES = List.of("#{", "./", "http://", "https://", "env:");
 
   /** Without one of these, {@code NAME=a.b} is a line of a .env file and not of a program. */
-private static final Pattern CODE_IN_SETTING = Pattern.compile("[(\\[<]|,$|(?i)[.:]\\w*(?:pass|pw|token|secret|key)");
+  private static final Pattern CODE_IN_SETTING =
+      Pattern.compile("[(\\[<]|,$|(?i)[.:]\\w*(?:pass|pw|token|secret|key)");
 
-private static final Set<String> KEYWORDS =
+  private static final Set<String> KEYWORDS =
       Set.of(
           """
           any bool boolean bytes empty false hidden include int invalid missing nil none null \
@@ -51,8 +52,11 @@ private static final Set<String> KEYWORDS =
     int limit = Math.min(text.length(), start + LOOK_AHEAD);
     int end = quoted ? endOfQuoted(text, start, limit) : endOfBare(text, start, limit, stops);
     String value = text.substring(start, end);
-    boolean shellWord = environment && place == Place.SETTING && !CODE_IN_SETTING.matcher(value).find();
-if (value.length() < 4 || isPlaceholder(value) || (!quoted && !shellWord && isExpression(value))) {
+    boolean shellWord =
+        environment && place == Place.SETTING && !CODE_IN_SETTING.matcher(value).find();
+    if (value.length() < 4
+        || isPlaceholder(value)
+        || (!quoted && !shellWord && isExpression(value))) {
       return null;
     }
     boolean literal =

@@ -35,6 +35,15 @@ public final class Index {
     return new Ranking(passages, query, found).best(limit);
   }
 
+  /**
+   * What still holds of it for these passages. It lets go of the transcript that it was made from.
+   */
+  public Index retainedFor(Passages passages) {
+    return segments.isEmpty()
+        ? this
+        : new Index(passages.transcript(), List.copyOf(validFor(passages)));
+  }
+
   /** How much text a search has to scan. */
   public long unindexedCharacters(Passages passages) {
     return passages.charactersFrom(end(validFor(passages)));

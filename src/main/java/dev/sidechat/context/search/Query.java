@@ -26,7 +26,7 @@ public final class Query {
         Utf8.fits(text, MAX_TEXT_BYTES)
             ? text
             : Utf8.tail(text, MAX_TEXT_BYTES / 8) + "\n" + Utf8.head(text, MAX_TEXT_BYTES);
-    new Words(ends, false, (all, start, end) -> addWord(all.substring(start, end), weight))
+    new Words(ends, false, (all, start, end, offset) -> addWord(all.substring(start, end), weight))
         .readAll();
     return this;
   }

@@ -42,6 +42,7 @@ final class Scan implements Words.Sink {
     Transcript transcript = passages.transcript();
     for (message = firstMessage; message < transcript.size(); message++) {
       String text = transcript.get(message).text();
+      Words.readToolName(transcript.get(message), this);
       Words words = new Words(transcript.get(message), this);
       for (int at = nextCandidate(text, 0); at < text.length(); ) {
         at = nextCandidate(text, words.readRun(at));
@@ -69,11 +70,11 @@ final class Scan implements Words.Sink {
   }
 
   @Override
-  public void word(String text, int start, int end) {
+  public void word(String text, int start, int end, int offset) {
     for (int id : Terms.idsOf(text, start, end)) {
       int term = query.indexOf(id);
       if (term >= 0) {
-        found[term].add(passages.at(message, start));
+        found[term].add(passages.at(message, offset));
       }
     }
   }

@@ -65,11 +65,12 @@ final class Segment {
 
   private static void collect(Passages passages, int message, Map<Integer, Growing> byId) {
     Words.Sink sink =
-        (text, start, end) -> {
+        (text, start, end, offset) -> {
           for (int id : Terms.idsOf(text, start, end)) {
-            byId.computeIfAbsent(id, unused -> new Growing()).add(passages.at(message, start));
+            byId.computeIfAbsent(id, unused -> new Growing()).add(passages.at(message, offset));
           }
         };
+    Words.readToolName(passages.transcript().get(message), sink);
     new Words(passages.transcript().get(message), sink).readAll();
   }
 

@@ -5,8 +5,8 @@ import dev.sidechat.session.Role;
 import java.lang.Character.UnicodeScript;
 
 /**
- * Splits a message into words and reports their terms. A run of letters, digits and underscores is
- * one word, except in scripts without spaces, where each character and each pair is one.
+ * Splits text into words. A run of letters, digits and underscores is one word, except in scripts
+ * without spaces, where each character and each pair is one.
  */
 final class Words {
   /** Longer runs are encoded data, which nobody asks for by its spelling. */
@@ -21,9 +21,12 @@ final class Words {
     }
   }
 
-  /** Takes the word from {@code start} to {@code end}. */
+  /**
+   * Takes the word from {@code start} to {@code end}, which counts at {@code offset} of its
+   * message.
+   */
   interface Sink {
-    void word(String text, int start, int end);
+    void word(String text, int start, int end, int offset);
   }
 
   private final String text;
@@ -38,6 +41,14 @@ final class Words {
     this.text = text;
     this.json = json;
     this.sink = sink;
+  }
+
+  /** A call is also found by its tool's name, which counts as part of its start. */
+  static void readToolName(Message message, Sink sink) {
+    if (message.role() == Role.TOOL_CALL && message.tool() != null) {
+      new Words(message.tool(), false, (name, start, end, offset) -> sink.word(name, start, end, 0))
+          .readAll();
+    }
   }
 
   void readAll() {
@@ -75,7 +86,7 @@ final class Words {
 
   private void report(int start, int end) {
     if (start < end && end - start <= MAX_WORD) {
-      sink.word(text, start, end);
+      sink.word(text, start, end, start);
     }
   }
 

@@ -6,8 +6,10 @@ import dev.sidechat.session.Role;
 import dev.sidechat.session.Session;
 import dev.sidechat.session.SubAgent;
 import dev.sidechat.session.Transcript;
+import dev.sidechat.text.Ages;
 import dev.sidechat.text.Lines;
 import dev.sidechat.text.Utf8;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what the agent is doing into one plain line. It never takes silence for work. */
@@ -41,7 +43,7 @@ public final class Activity {
     Boolean running = session.info().running();
     boolean silent = idleMs != null && idleMs >= SILENT_MS;
     boolean live = !silent && !Boolean.FALSE.equals(running);
-    String silence = idleMs != null && silent ? " Nothing written for " + span(idleMs) + "." : "";
+    String silence = idleMs != null && silent ? " Last wrote " + ago(idleMs) + "." : "";
     if (!status.pending().isEmpty()) {
       String call = call(transcript.get(status.pending().get(status.pending().size() - 1)));
       return (live ? "Waiting for " : "No result yet from ") + call + stop(call) + silence;
@@ -67,16 +69,8 @@ public final class Activity {
     return null;
   }
 
-  /** Such as {@code 40 s}, {@code 6 min} or {@code 3 h}. */
-  public static String span(long millis) {
-    long seconds = Math.max(0, millis) / 1000;
-    if (seconds < 120) {
-      return seconds + " s";
-    }
-    if (seconds < 120 * 60) {
-      return seconds / 60 + " min";
-    }
-    return seconds < 48 * 3600 ? seconds / 3600 + " h" : seconds / 86_400 + " days";
+  public static String ago(long millis) {
+    return Ages.ago(Duration.ofMillis(millis));
   }
 
   /** The first line, short and redacted. */

@@ -94,7 +94,7 @@ public final class Landmarks {
   }
 
   /** The result of a call, or -1. */
-  int resultOf(int call) {
+  public int resultOf(int call) {
     for (int index = call; index < Math.min(transcript.size(), call + MAX_IN_FLIGHT); index++) {
       if (callOfResult[index] == call) {
         return index;

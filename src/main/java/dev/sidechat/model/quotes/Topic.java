@@ -23,8 +23,8 @@ enum Topic {
   SUMMARY("summar(?:y|ise|ize) recap overview catch happened", "up today short brief quick done"),
   ACTIVITY(
       "doing happening going status progress stuck busy idle running working waiting done"
-          + " finished where up sub-?agents? helpers? pending long slow hung",
-      "taking things stand command tool calls? yet");
+          + " finished where up sub-?agents? helpers? pending long slow hung last latest newest",
+      "taking things? stand command tool calls? yet message reply say said");
 
   /**
    * Words that leave a question general. Any other word names a subject, and calls for a search.

@@ -82,7 +82,7 @@ final class Wording {
       parts.add(block("The latest request", request.ref(), request.text()));
     }
     if (status.idleMs() != null) {
-      parts.add("The agent last wrote " + Activity.span(status.idleMs()) + " ago.");
+      parts.add("The agent last wrote " + Activity.ago(status.idleMs()) + ".");
     }
     return String.join("\n\n", parts);
   }

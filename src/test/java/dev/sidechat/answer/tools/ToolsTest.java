@@ -1,6 +1,7 @@
 package dev.sidechat.answer.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sidechat.context.Briefing;
 import dev.sidechat.context.Citation;
@@ -167,6 +168,14 @@ class ToolsTest {
     desk.workspace = write("../side/scratch.txt", "private words").getParent();
     assertThat(run("read_file", Map.of("path", "scratch.txt")))
         .startsWith("Refused: git ignores it");
+  }
+
+  @Test
+  void theUsersOwnIgnoreFileCounts(@TempDir Path home) throws IOException {
+    Files.writeString(home.resolve(".gitconfig"), "[core]\n\texcludesFile = ~/ignored\n");
+    Files.writeString(home.resolve("ignored"), "diary.md\n");
+    assertThatThrownBy(() -> Workspace.at(workspace, home).admit("diary.md"))
+        .hasMessageContaining("git ignores it");
   }
 
   @Test

@@ -54,7 +54,15 @@ class IndexTest {
         log.truncate(random.nextInt(3) == 0 ? random.nextInt(log.size() + 1) : log.size());
         for (int count = 1 + random.nextInt(12); count > 0; count--) {
           Role role = Role.values()[random.nextInt(Role.values().length)];
-          log.put(Message.of("m" + random.nextLong(), role, "{" + words(random, 300), null));
+          log.put(
+              new Message(
+                  "m" + random.nextLong(),
+                  role,
+                  "{" + words(random, 300),
+                  words(random, 2),
+                  null,
+                  false,
+                  null));
         }
         Transcript next = log.snapshot();
         passages = passages.advance(next, next.commonPrefix(passages.transcript()));

@@ -120,7 +120,7 @@ class StatusTest {
     assertThat(desk.status().summary()).isEqualTo("Working on the latest request.");
     desk.clock.advance(Duration.ofMinutes(6));
     assertThat(desk.status().summary())
-        .isEqualTo("No reply yet to the latest request. Nothing written for 6 min.");
+        .isEqualTo("No reply yet to the latest request. Last wrote 6 min ago.");
     desk.subAgents = List.of(new SubAgent("Find callers", List.of(), desk.clock.millis()));
     assertThat(desk.status().summary()).isEqualTo("A sub-agent is at work: Find callers.");
   }

@@ -6,6 +6,7 @@ import dev.sidechat.context.Briefing;
 import dev.sidechat.context.Citation;
 import dev.sidechat.context.Desk;
 import dev.sidechat.context.Inquiry;
+import dev.sidechat.context.Turn;
 import dev.sidechat.model.ModelRequest;
 import dev.sidechat.model.Progress;
 import dev.sidechat.testing.Loop;
@@ -53,7 +54,7 @@ class QuotesModelTest {
           Why did the tests fail?             | 8  | cursor is undefined
           What went wrong?                    | 8  | cursor is undefined
           What’s it doing?                    | 10 | npm run lint
-          Is it stuck?                        | 10 | last wrote 0 s ago
+          Is it stuck?                        | 10 | last wrote just now
           What is the agent working on?       | 10 | Try the linter
           What's left?                        | 3  | To do: `Add a cursor`
           What was my first message?          | 1  | Add pagination
@@ -92,8 +93,17 @@ class QuotesModelTest {
     assertThat(answer("What is it doing?")).startsWith("The session is empty.");
   }
 
-  private String answer(String question) {
-    Inquiry inquiry = Desk.asking(question);
+  @Test
+  void aFollowUpLeansOnTheQuestionBeforeOnlyIfItMatchesNothingItself() {
+    Turn earlier = new Turn("How many rows does the orders API return?", null, "50.");
+    assertThat(answer("And the linter?", earlier))
+        .contains("Try the linter")
+        .doesNotContain("50 rows");
+    assertThat(answer("Really?", earlier)).contains("50 rows");
+  }
+
+  private String answer(String question, Turn... thread) {
+    Inquiry inquiry = Desk.asking(question, thread);
     Briefing briefing = desk.brief(inquiry);
     ModelRequest request =
         new ModelRequest(desk.session(), inquiry, briefing, List.of(), null, List.of(), false);
