@@ -22,7 +22,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Admits questions, starts them, and knows all that are running. It belongs to the event loop. */
@@ -125,11 +124,16 @@ public final class Answers implements OneShots, SessionListener {
    */
   public Future<Void> drain(Duration grace) {
     draining = true;
+    long deadline =
+        parts
+            .vertx()
+            .setTimer(
+                Math.max(1, grace.toMillis()),
+                id -> List.copyOf(running).forEach(answer -> answer.cancel(STOPPING)));
     return Future.all(running.stream().map(Answer::ended).toList())
-        .timeout(Math.max(1, grace.toMillis()), TimeUnit.MILLISECONDS)
-        .transform(
-            outcome -> {
-              List.copyOf(running).forEach(answer -> answer.cancel(STOPPING));
+        .compose(
+            ended -> {
+              parts.vertx().cancelTimer(deadline);
               return Future.join(models.values().stream().map(Model::close).toList()).mapEmpty();
             });
   }

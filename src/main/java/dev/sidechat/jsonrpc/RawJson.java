@@ -16,7 +16,7 @@ public final class RawJson {
 
   private static final int COPY_BELOW = 32 * 1024;
 
-private final String source;
+  private final String source;
   private final int start;
   private final int end;
 
@@ -37,11 +37,13 @@ private final String source;
    */
   public <T> T as(Class<T> type) {
     try {
-if (length() < COPY_BELOW) { return Json.MAPPER.readValue(toString(), type); }
-// Only a container or a string is this long, and those end by themselves.
-StringReader reader = new StringReader(source);
-reader.skip(start);
-return Json.MAPPER.readValue(reader, type);
+      if (length() < COPY_BELOW) {
+        return Json.MAPPER.readValue(toString(), type);
+      }
+      // Only a container or a string is this long, and those end by themselves.
+      StringReader reader = new StringReader(source);
+      reader.skip(start);
+      return Json.MAPPER.readValue(reader, type);
     } catch (JsonMappingException e) {
       if (e instanceof ValueInstantiationException
           && e.getCause() instanceof RuntimeException cause) {

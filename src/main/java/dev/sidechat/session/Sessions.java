@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sidechat.memory.Memory;
 import dev.sidechat.memory.Shelf;
-import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,8 +16,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -100,14 +98,17 @@ public final class Sessions {
     List<Future<SourceState>> states = new ArrayList<>();
     for (SessionSource source : sources.values()) {
       states.add(
-          source
-              .list()
-              .timeout(LIST_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+          listInTime(source)
               .map(found::addAll)
               .transform(
                   outcome ->
                       succeededFuture(
-                          new SourceState(source.name(), source.location(), trouble(outcome)))));
+                          new SourceState(
+                              source.name(),
+                              source.location(),
+                              outcome.failed()
+                                  ? Failure.of(outcome.cause()).getMessage()
+                                  : null))));
     }
     return Future.all(states)
         .map(all -> new Listing(found.stream().sorted(NEWEST_FIRST).toList(), all.list()));
@@ -131,13 +132,18 @@ public final class Sessions {
     return Future.join(sources.values().stream().map(SessionSource::close).toList()).mapEmpty();
   }
 
-  private static @Nullable String trouble(AsyncResult<?> listed) {
-    if (listed.succeeded()) {
-      return null;
-    }
-    return listed.cause() instanceof TimeoutException
-        ? "It did not list its sessions in time."
-        : Failure.of(listed.cause()).getMessage();
+  private Future<List<SessionInfo>> listInTime(SessionSource source) {
+    Promise<List<SessionInfo>> listed = Promise.promise();
+    long timer =
+        vertx.setTimer(
+            LIST_PATIENCE.toMillis(),
+            id ->
+                listed.tryFail(
+                    new Failure(Reason.TIMEOUT, "It did not list its sessions in time.")));
+    Future.succeededFuture()
+        .compose(unused -> source.list())
+        .onComplete(listed::tryComplete, listed::tryFail);
+    return listed.future().andThen(outcome -> vertx.cancelTimer(timer));
   }
 
   private Future<Void> announceReset(SessionKey key, SessionListener.Cause cause) {

@@ -142,10 +142,7 @@ class NoteFilesTest {
     for (Process process : processes) {
       assertThat(process.waitFor()).isZero();
     }
-    assertThat(notes.list(KEY).result())
-        .extracting(Note::text)
-        .hasSize(60)
-        .doesNotHaveDuplicates();
+    assertThat(notes.list(KEY).result()).extracting(Note::text).hasSize(60).doesNotHaveDuplicates();
   }
 
   private static void addMany(Path state, String name) {

@@ -64,8 +64,8 @@ class MethodsTest {
             "messages",
             Client.talk("Again."));
     rpc.call("sessions.watch", "sessionKey", key);
-rpc.call("sessions.append", "sessionKey", key, "messages", Client.talk("Changed."));
-for (JsonNode method : Contract.RPC.path("methods")) {
+    rpc.call("sessions.append", "sessionKey", key, "messages", Client.talk("Changed."));
+    for (JsonNode method : Contract.RPC.path("methods")) {
       Object[] params =
           method
               .path("params")
