@@ -90,6 +90,34 @@ paths:
         "200": { description: The metrics., content: { text/plain: {} } }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/Forbidden" }
+  /chat/discord:
+    post:
+      operationId: discord
+      summary: Discord's interactions endpoint, if Discord is configured. Signed with Ed25519.
+      security: []
+      responses:
+        "200": { description: The interaction's first response. }
+        "400": { description: The body is not an interaction. }
+        "401": { description: The signature is wrong. }
+        "413": { description: The body is too large. }
+  /chat/whatsapp:
+    get:
+      operationId: whatsappHandshake
+      summary: The WhatsApp webhook's handshake, if WhatsApp is configured.
+      security: []
+      responses:
+        "200": { description: The challenge. }
+        "403": { description: The verify token is wrong. }
+    post:
+      operationId: whatsapp
+      summary: The WhatsApp webhook. Signed in X-Hub-Signature-256.
+      security: []
+      responses:
+        "200": { description: The update was taken. }
+        "400": { description: The body is not an update. }
+        "401": { description: The signature is wrong. }
+        "413": { description: The body is too large. }
+        "503": { description: The update was not taken and should be sent again. }
 
 webhooks:
   history:
