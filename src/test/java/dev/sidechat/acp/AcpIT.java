@@ -1,70 +1,56 @@
 package dev.sidechat.acp;
 
-import static dev.sidechat.testing.TempHome.LAUNCHER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sidechat.testing.TempHome;
+import dev.sidechat.testing.Client;
+import dev.sidechat.testing.Launched;
 import dev.sidechat.text.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The agent is {@code cat}, so the editor's side reads back whatever the agent was given. */
-@Timeout(300)
+@Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class AcpIT {
-  private static final String TOKEN = "0123456789abcdef0123456789abcdef";
-
-  @TempDir Path folder;
-  private TempHome home;
-
-  @BeforeEach
-  void open() throws Exception {
-    home = new TempHome(folder);
-    home.env.put("SIDECHAT_TOKEN", TOKEN);
-    home.env.put("SIDECHAT_MODEL", "quotes");
-    home.run("", LAUNCHER, "--version");
-  }
+  @TempDir Path home;
+  private final List<Process> proxies = new ArrayList<>();
 
   @AfterEach
-  void close() {
-    home.close();
+  void endProxies() {
+    proxies.forEach(proxy -> proxy.destroyForcibly().onExit().join());
   }
 
   @Test
   void answersAloneAndThenFollowsAServerThatComesAndGoes() throws Exception {
-    Process proxy = home.start(LAUNCHER, "acp", "--", "cat");
+    Process proxy = start("acp", "--", "cat");
     BufferedReader editor = proxy.inputReader(UTF_8);
     prompt(proxy, 1, "Paint the fence green.");
     assertThat(editor.readLine()).contains("session/prompt");
     prompt(proxy, 2, "/btw which colour for the fence?");
     assertThat(reply(editor)).contains("Side answer", "green");
 
-    Process server = home.start(LAUNCHER, "serve", "--port", "0");
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .ignoreExceptions()
-        .until(() -> call("sessions.list", Map.of()).contains("push:acp-s1"));
-    call("notes.add", Map.of("sessionKey", "push:acp-s1", "text", "two coats"));
-    prompt(proxy, 3, "Go on.");
-    assertThat(editor.readLine()).containsSubsequence("two coats", "Go on.");
+    try (Launched server = Launched.serve(home, Map.of());
+        Client page = server.connect()) {
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(() -> page.call("sessions.list").toString().contains("push:acp-s1"));
+      page.call("notes.add", "sessionKey", "push:acp-s1", "text", "two coats");
+      prompt(proxy, 3, "Go on.");
+      assertThat(editor.readLine()).containsSubsequence("two coats", "Go on.");
+    }
 
-    server.destroy();
-    server.waitFor();
     prompt(proxy, 4, "/side which colour for the fence?");
     assertThat(reply(editor)).contains("green");
     proxy.getOutputStream().close();
@@ -73,25 +59,19 @@ class AcpIT {
 
   @Test
   void passesOnTheAgentsArgumentsErrorsAndExitCode() throws Exception {
-    assertThat(
-            home.run(
-                "",
-                LAUNCHER,
-                "acp",
-                "--",
-                "sh",
-                "-c",
-                "echo \"$@\"; echo oh >&2; exit 9",
-                "sh",
-                "--model",
-                "@@x"))
-        .isEqualTo(new TempHome.Ended(9, "--model @@x\n", "oh\n"));
-    assertThat(home.run("", LAUNCHER, "acp", "--", folder + "/missing").exitCode()).isEqualTo(127);
+    String script = "echo \"$@\"; echo oh >&2; exit 9";
+    Launched ended =
+        Launched.run(home, Map.of(), "acp", "--", "sh", "-c", script, "sh", "--model", "@@x");
+    assertThat(ended.out()).isEqualTo("--model @@x\n");
+    assertThat(ended.err()).isEqualTo("oh\n");
+    assertThat(ended.exitCode()).isEqualTo(9);
+    assertThat(Launched.run(home, Map.of(), "acp", "--", home + "/missing").exitCode())
+        .isEqualTo(127);
   }
 
   @Test
   void aSignalEndsTheAgentToo() throws Exception {
-    Process proxy = home.start(LAUNCHER, "acp", "--", "sh", "-c", "echo $$; exec sleep 600");
+    Process proxy = start("acp", "--", "sh", "-c", "echo $$; exec sleep 600");
     ProcessHandle agent =
         ProcessHandle.of(Long.parseLong(proxy.inputReader(UTF_8).readLine())).orElseThrow();
     proxy.destroy();
@@ -108,23 +88,20 @@ class AcpIT {
 
   private static String reply(BufferedReader editor) throws IOException {
     StringBuilder text = new StringBuilder();
-    for (JsonNode frame; !(frame = Json.MAPPER.readTree(editor.readLine())).has("result"); ) {
+    JsonNode frame = Json.MAPPER.readTree(editor.readLine());
+    for (; !frame.has("result"); frame = Json.MAPPER.readTree(editor.readLine())) {
       assertThat(frame.path("method").asText()).isEqualTo("session/update");
       text.append(frame.findPath("text").asText());
     }
     return text.toString();
   }
 
-  private String call(String method, Object params) throws Exception {
-    Path address = folder.resolve(".local/state/sidechat/server.json");
-    String url = Json.MAPPER.readTree(address.toFile()).path("url").asText();
-    String body = Json.write(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params));
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create(url + "rpc"))
-            .version(HttpClient.Version.HTTP_1_1)
-            .headers("Authorization", "Bearer " + TOKEN, "Content-Type", "application/json")
-            .POST(HttpRequest.BodyPublishers.ofString(body))
-            .build();
-    return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body();
+  private Process start(String... args) throws IOException {
+    Process proxy =
+        Launched.command(home, Map.of(), args)
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    proxies.add(proxy);
+    return proxy;
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.notes.Notes;
-import dev.sidechat.testing.TempHome;
+import dev.sidechat.testing.Launched;
 import dev.sidechat.text.Json;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -78,12 +78,11 @@ class HookFilterTest {
 
   /** Also checks that all the input is read, and that Java would get it unchanged. */
   private boolean reachesJava(String input, String... options) throws Exception {
-    String launcher = "set -euo pipefail; source bin/hook-filter.sh; exec cat";
-    List<String> command = new ArrayList<>(List.of("bash", "-c", launcher, "sidechat", "hook"));
+    String launcher = "set -euo pipefail; source \"${0%/*}/hook-filter.sh\"; exec cat";
+    List<String> command =
+        new ArrayList<>(List.of("bash", "-c", launcher, Launched.LAUNCHER.toString(), "hook"));
     command.addAll(List.of(options));
-    TempHome user = new TempHome(home);
-    user.env.putAll(env);
-    TempHome.Ended ended = user.run(input, command.toArray(String[]::new));
+    Launched ended = Launched.run(home, Launched.command(home, env).command(command), input);
     assertThat(ended.exitCode()).isZero();
     assertThat(ended.err()).isEmpty();
     String passed = ended.out();

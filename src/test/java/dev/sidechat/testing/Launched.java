@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,8 +61,15 @@ public final class Launched implements AutoCloseable {
 
   /** Runs a command to its end, with nothing on stdin. */
   public static Launched run(Path home, Map<String, String> env, String... args) throws Exception {
-    Launched launched = new Launched(home, command(home, env, args));
-    launched.process.getOutputStream().close();
+    return run(home, command(home, env, args), "");
+  }
+
+  /** Runs a command to its end. It fails if the command does not read all of {@code input}. */
+  public static Launched run(Path home, ProcessBuilder command, String input) throws Exception {
+    Launched launched = new Launched(home, command);
+    try (OutputStream stdin = launched.process.getOutputStream()) {
+      stdin.write(input.getBytes(UTF_8));
+    }
     launched.exitCode();
     return launched;
   }
