@@ -30,12 +30,13 @@ final class Asking implements ThreadStore.Subscriber, Answer.Audience {
   private final InstantSource clock;
   private final User user;
   private final ThreadKey key;
+  private final Question question;
   private final String id;
   private final Promise<Exchange> ended = Promise.promise();
-  private Question question;
   private SideThread thread = SideThread.EMPTY;
   private @Nullable Exchange asked;
   private boolean following;
+  private boolean answering;
 
   Asking(ThreadStore store, Answers answers, InstantSource clock, User user, Question question) {
     this.store = store;
@@ -54,25 +55,11 @@ final class Asking implements ThreadStore.Subscriber, Answer.Audience {
         .compose(
             unsubscribe -> {
               ended.future().onComplete(outcome -> unsubscribe.run());
-              return join()
-                  .compose(joined -> joined ? succeededFuture(ended.future()) : begin())
+              return Future.succeededFuture()
+                  .compose(unused -> thread.needsAnswer(question) ? begin() : follow())
                   .onFailure(ended::tryFail);
             })
         .map(result -> result.compose(Exchange::outcome));
-  }
-
-  /** Refuses, or finds the id running or done, before any quota is spent. */
-  private Future<Boolean> join() {
-    return store
-        .update(
-            key,
-            now -> {
-              if (!now.needsAnswer(question)) {
-                follow(now);
-              }
-              return List.of();
-            })
-        .map(unused -> following);
   }
 
   private Future<Future<Exchange>> begin() {
@@ -89,43 +76,62 @@ final class Asking implements ThreadStore.Subscriber, Answer.Audience {
                             return succeededFuture(ended.future().eventually(permit::release));
                           }
                           permit.refund();
-                          return begun.failed()
-                              ? failedFuture(begun.cause())
-                              : succeededFuture(ended.future());
+                          return begun.failed() ? failedFuture(begun.cause()) : follow();
                         }));
   }
 
+  /** The thread may have changed while the question was being admitted. */
   private List<ThreadEvent> decideToBegin(SideThread now) {
     asked = null;
-    if (!now.needsAnswer(question)) {
-      follow(now);
+    if (hasEnded() || !now.needsAnswer(question)) {
       return List.of();
     }
-    Exchange failedBefore = now.find(id);
-    if (failedBefore != null) {
-      question = question.withSelection(failedBefore.selection());
+    if (store.isFull()) {
+      throw ThreadStore.full();
     }
-    asked = Exchange.asked(question, clock.millis());
+    Exchange failedBefore = now.find(id);
+    asked =
+        Exchange.asked(
+            failedBefore == null ? question : question.withSelection(failedBefore.selection()),
+            clock.millis());
     return now.put(asked);
   }
 
   private void run(Exchange exchange) {
-    follow(thread);
+    follow();
     answers.start(
         user,
         Kind.THREAD,
-        question,
+        question.withSelection(exchange.selection()),
         exchange,
         this,
         answer -> {
+          answering = true;
           answer.ended().onSuccess(this::changed);
           ended.future().onComplete(outcome -> answer.cancel("The question was cancelled."));
         });
   }
 
-  private void follow(SideThread now) {
+  /** From now on the exchange with this id is the one that was asked for. */
+  private Future<Future<Exchange>> follow() {
     following = true;
-    changed(now, List.of());
+    changed(thread, List.of());
+    return succeededFuture(ended.future());
+  }
+
+  private boolean hasEnded() {
+    return ended.future().isComplete();
+  }
+
+  @Override
+  public boolean isAnswering() {
+    return answering;
+  }
+
+  /** Across a gap, a retry under the same id could not be told from this attempt. */
+  @Override
+  public void interrupted(Failure why) {
+    ended.tryFail(why.about(id));
   }
 
   @Override
@@ -160,7 +166,7 @@ final class Asking implements ThreadStore.Subscriber, Answer.Audience {
   /** Once this attempt has ended it writes nothing, not even to a retry under the same id. */
   private void write(Function<SideThread, List<ThreadEvent>> events) {
     store
-        .update(key, now -> ended.future().isComplete() ? List.of() : events.apply(now))
+        .update(key, now -> hasEnded() ? List.of() : events.apply(now))
         .onFailure(cause -> ended.tryFail(Failure.of(cause).about(id)));
   }
 }

@@ -2,10 +2,8 @@ package dev.sidechat.thread;
 
 import static io.vertx.core.Future.succeededFuture;
 
-import dev.sidechat.answer.Exchange;
 import dev.sidechat.memory.Memory;
 import dev.sidechat.memory.Shelf;
-import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionKey;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -27,6 +25,7 @@ public final class MemoryThreadStore implements ThreadStore {
   private final Memory memory;
   private final Shelf<ThreadKey, Slot> slots;
   private final Queue<Runnable> steps = new ArrayDeque<>();
+  private boolean stepping;
 
   public MemoryThreadStore(Memory memory, Duration idleExpiry) {
     this.memory = memory;
@@ -38,8 +37,8 @@ public final class MemoryThreadStore implements ThreadStore {
     return step(
         () -> {
           Slot slot = slot(key);
-          if (slot.subscribers.isEmpty()) {
-            requireRoom();
+          if (slot.subscribers.isEmpty() && isFull()) {
+            throw ThreadStore.full();
           }
           slot.subscribers.add(subscriber);
           shelve(key, slot);
@@ -58,11 +57,7 @@ public final class MemoryThreadStore implements ThreadStore {
           Slot slot = slot(key);
           List<ThreadEvent> events = decide.apply(slot.thread);
           if (!events.isEmpty()) {
-            if (events.get(0) instanceof ThreadEvent.Put put
-                && put.exchange().status() == Exchange.Status.PREPARING) {
-              requireRoom();
-            }
-            events.forEach(event -> slot.thread = slot.thread.apply(event));
+            slot.thread = slot.thread.apply(events);
             shelve(key, slot);
             slot.subscribers.forEach(subscriber -> subscriber.changed(slot.thread, events));
           }
@@ -78,6 +73,11 @@ public final class MemoryThreadStore implements ThreadStore {
   }
 
   @Override
+  public boolean isFull() {
+    return slots.pinnedBytes() > memory.maxBytes();
+  }
+
+  @Override
   public long size() {
     return slots.size();
   }
@@ -90,9 +90,14 @@ public final class MemoryThreadStore implements ThreadStore {
           Future<T> outcome = Future.succeededFuture().map(unused -> action.get());
           done.handle(outcome);
         });
-    if (steps.size() == 1) {
-      for (; !steps.isEmpty(); steps.remove()) {
-        steps.element().run();
+    if (!stepping) {
+      stepping = true;
+      try {
+        while (!steps.isEmpty()) {
+          steps.remove().run();
+        }
+      } finally {
+        stepping = false;
       }
     }
     return done.future();
@@ -101,13 +106,6 @@ public final class MemoryThreadStore implements ThreadStore {
   private Slot slot(ThreadKey key) {
     Slot slot = slots.get(key);
     return slot == null ? new Slot() : slot;
-  }
-
-  /** Watched threads are never evicted, so they alone could outgrow the bound. */
-  private void requireRoom() {
-    if (slots.pinnedBytes() > memory.maxBytes()) {
-      throw Failure.overloaded("Open threads fill --cache-bytes. Clear or close some.");
-    }
   }
 
   private void shelve(ThreadKey key, Slot slot) {

@@ -39,14 +39,36 @@ public final class SideThread {
 
   /** The running exchange's deltas, newest first, so that adding one does not copy the answer. */
   private static final class Deltas {
+    private static final int LINK_BYTES = 80;
+
     final @Nullable Deltas earlier;
     final String text;
-    final long heapBytes;
+    final int count;
+    final int characters;
 
     Deltas(@Nullable Deltas earlier, String text) {
       this.earlier = earlier;
       this.text = text;
-      this.heapBytes = (earlier == null ? 0 : earlier.heapBytes) + 80 + 2L * text.length();
+      this.count = (earlier == null ? 0 : earlier.count) + 1;
+      this.characters = (earlier == null ? 0 : earlier.characters) + text.length();
+    }
+
+    /** Joins them whenever the links outweigh the text, which takes constant time on average. */
+    Deltas add(String more) {
+      Deltas all = new Deltas(this, more);
+      return all.count * LINK_BYTES > 4096 + all.characters ? new Deltas(null, all.joined()) : all;
+    }
+
+    String joined() {
+      Deque<String> pieces = new ArrayDeque<>();
+      for (Deltas each = this; each != null; each = each.earlier) {
+        pieces.addFirst(each.text);
+      }
+      return String.join("", pieces);
+    }
+
+    long heapBytes() {
+      return (long) count * LINK_BYTES + 2L * characters;
     }
   }
 
@@ -58,9 +80,18 @@ public final class SideThread {
     this.deltas = deltas;
   }
 
-  public SideThread apply(ThreadEvent event) {
+  public SideThread apply(List<ThreadEvent> events) {
+    SideThread state = this;
+    for (ThreadEvent event : events) {
+      state = state.apply(event);
+    }
+    return state;
+  }
+
+  private SideThread apply(ThreadEvent event) {
     if (event instanceof ThreadEvent.Delta delta) {
-      return new SideThread(entries, new Deltas(deltas, delta.text()));
+      return new SideThread(
+          entries, deltas == null ? new Deltas(null, delta.text()) : deltas.add(delta.text()));
     }
     if (event instanceof ThreadEvent.Cleared) {
       return EMPTY;
@@ -111,7 +142,7 @@ public final class SideThread {
   }
 
   public long heapBytes() {
-    long bytes = 512 + (deltas == null ? 0 : deltas.heapBytes);
+    long bytes = 512 + (deltas == null ? 0 : deltas.heapBytes());
     for (Entry entry : entries) {
       bytes += 600 + 2L * entry.bytes();
     }
@@ -179,9 +210,36 @@ public final class SideThread {
   }
 
   /** Fails the running exchange, if there is one, and keeps what was streamed. */
-  public List<ThreadEvent> failRunning(Failure failure, long now) {
+  List<ThreadEvent> failRunning(Failure failure, long now) {
     String id = runningId();
     return id == null ? List.of() : put(requireNonNull(find(id)).failed(failure, now));
+  }
+
+  /** Frees the thread of a question that no one is answering any more. */
+  public List<ThreadEvent> abandon(long now) {
+    return failRunning(
+        new Failure(Reason.CANCELLED, "The server that was answering went away. Ask again."), now);
+  }
+
+  /** The events that bring a subscriber from this state to {@code target}. */
+  public List<ThreadEvent> eventsTo(SideThread target) {
+    List<ThreadEvent> events = new ArrayList<>();
+    List<Exchange> wanted = target.exchanges();
+    int kept = 0;
+    for (Entry entry : entries) {
+      String id = entry.exchange().id();
+      if (kept < wanted.size() && wanted.get(kept).id().equals(id)) {
+        kept++;
+      } else {
+        events.add(new ThreadEvent.Removed(id));
+      }
+    }
+    for (int i = 0; i < wanted.size(); i++) {
+      if (i >= kept || !wanted.get(i).equals(find(wanted.get(i).id()))) {
+        events.add(new ThreadEvent.Put(wanted.get(i)));
+      }
+    }
+    return events;
   }
 
   /** A question that is still waiting for its history becomes the first of the new thread. */
@@ -204,13 +262,8 @@ public final class SideThread {
   }
 
   private Exchange whole(Exchange exchange) {
-    if (deltas == null || !exchange.running()) {
-      return exchange;
-    }
-    Deque<String> pieces = new ArrayDeque<>();
-    for (Deltas each = deltas; each != null; each = each.earlier) {
-      pieces.addFirst(each.text);
-    }
-    return exchange.withAnswer(exchange.answer() + String.join("", pieces));
+    return deltas == null || !exchange.running()
+        ? exchange
+        : exchange.withAnswer(exchange.answer() + deltas.joined());
   }
 }

@@ -1,5 +1,6 @@
 package dev.sidechat.thread;
 
+import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionKey;
 import io.vertx.core.Future;
 import java.util.List;
@@ -14,6 +15,20 @@ public interface ThreadStore {
   @FunctionalInterface
   interface Subscriber {
     void changed(SideThread now, List<ThreadEvent> events);
+
+    /**
+     * The store has lost track of the thread. Changes may be skipped until it is back, and then
+     * events that make up the difference follow.
+     */
+    default void interrupted(Failure why) {}
+
+    /**
+     * Whether it is answering the running exchange. A store that outlives its subscribers has an
+     * exchange that no one is answering {@linkplain SideThread#abandon abandoned} within 10 s.
+     */
+    default boolean isAnswering() {
+      return false;
+    }
   }
 
   /** Completes, after the subscriber's first call, with what unsubscribes it. */
@@ -23,13 +38,20 @@ public interface ThreadStore {
    * Applies the events that {@code decide} returns for the current state, as one atomic step, and
    * completes once this server's subscribers have heard them. Updates of one thread run in the
    * order of their calls. {@code decide} may throw a refusal, and may be called again on a newer
-   * state, which subscribers have by then been told of.
+   * state, in which case its last call counts. Subscribers have by then heard all but deltas.
    */
   Future<Void> update(ThreadKey key, Function<SideThread, List<ThreadEvent>> decide);
 
   /** The threads of all users on a session. */
   Future<List<ThreadKey>> keys(SessionKey session);
 
+  /** Whether the threads in use fill {@code --cache-bytes}. They are never evicted. */
+  boolean isFull();
+
   /** How many threads this server holds. */
   long size();
+
+  static Failure full() {
+    return Failure.overloaded("Open threads fill --cache-bytes. Clear or close some.");
+  }
 }

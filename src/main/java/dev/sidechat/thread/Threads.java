@@ -38,6 +38,11 @@ public final class Threads implements SessionListener {
     return new Asking(store, answers, clock, user, question).ask();
   }
 
+  /** Completes once this server's subscribers have heard of every change made so far, anywhere. */
+  public Future<Void> catchUp(ThreadKey key) {
+    return store.update(key, thread -> List.of());
+  }
+
   /** Stops the running question; with an id, only if it is that one. */
   public Future<Void> cancel(ThreadKey key, @Nullable String exchangeId) {
     Failure stopped =
