@@ -12,6 +12,9 @@ import java.time.Duration;
  * reset is acted on exactly once.
  */
 public interface Epochs {
+  /** How long an epoch is remembered after the session was last read. */
+  Duration KEPT = Duration.ofDays(30);
+
   /** Records the epoch, and says whether a different one was known. */
   Future<Boolean> advance(SessionKey key, String epoch);
 
@@ -20,9 +23,12 @@ public interface Epochs {
    */
   Future<Void> forget(SessionKey key);
 
+  static Shelf<SessionKey, String> shelf(Memory memory, Memory.Tier tier, Duration idle) {
+    return memory.shelf(tier, idle, epoch -> 700L + epoch.length());
+  }
+
   static Epochs inMemory(Memory memory, Duration idle) {
-    Shelf<SessionKey, String> known =
-        memory.shelf(Memory.Tier.ORIGINAL, idle, epoch -> 700L + epoch.length());
+    Shelf<SessionKey, String> known = shelf(memory, Memory.Tier.ORIGINAL, idle);
     return new Epochs() {
       @Override
       public Future<Boolean> advance(SessionKey key, String epoch) {

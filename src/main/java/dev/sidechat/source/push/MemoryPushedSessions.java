@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Pushed sessions of one server. They never expire, and are evicted only whole. */
 public final class MemoryPushedSessions implements PushedSessions {
-  private static final long OVERHEAD_BYTES = 1024;
-
   private record Pushed(SessionInfo info, MessageLog log) {}
 
   private final Memory memory;
@@ -55,9 +53,7 @@ public final class MemoryPushedSessions implements PushedSessions {
 
   @Override
   public Future<Void> empty(SessionKey key) {
-    return sessions.get(key) == null
-        ? succeededFuture()
-        : put(key, new Push(List.of(), null, null, null, null));
+    return sessions.get(key) == null ? succeededFuture() : put(key, Push.NO_MESSAGES);
   }
 
   @Override

@@ -12,6 +12,7 @@ public record Push(
     @Nullable String model,
     @Nullable Boolean running,
     @Nullable String workspace) {
+  public static final Push NO_MESSAGES = new Push(List.of(), null, null, null, null);
 
   /** The session's details after this push. */
   public SessionInfo applyTo(SessionInfo before, long now) {

@@ -12,6 +12,9 @@ import io.vertx.core.Future;
 public interface PushedSessions extends SessionSource {
   String NAME = "push";
 
+  /** What a session weighs beside its messages. */
+  long OVERHEAD_BYTES = 1024;
+
   /** Creates the session or replaces its messages. */
   Future<Void> put(SessionKey key, Push push);
 
