@@ -9,7 +9,6 @@ import dev.sidechat.channel.Channel;
 import dev.sidechat.channel.ChannelHost;
 import dev.sidechat.command.Commands;
 import dev.sidechat.context.Contexts;
-import dev.sidechat.hook.Collectors;
 import dev.sidechat.memory.Allowance;
 import dev.sidechat.memory.Memory;
 import dev.sidechat.metrics.Metrics;
@@ -55,6 +54,7 @@ public final class SideChat {
   private final EventLoop loop;
 
   private final Map<String, Model> models;
+  private final Stores stores;
   private final Sessions sessions;
   private final Answers answers;
   private final Commands commands;
@@ -89,7 +89,7 @@ public final class SideChat {
     Memory memory = new Memory(settings.cacheBytes, clock);
     Allowance work = new Allowance(Math.max(40 << 20, Settings.HEAP_BYTES / 4));
     Metrics metrics = new Metrics();
-    Stores stores = Stores.local(vertx, memory, settings);
+    stores = Stores.of(vertx, memory, settings);
     sessions =
         new Sessions(
             vertx,
@@ -98,8 +98,7 @@ public final class SideChat {
             settings.askTimeout,
             Sources.of(vertx, settings, stores.pushed(), work));
     Contexts contexts = new Contexts(vertx, memory, clock, settings.contextBytes);
-    Notes notes =
-        new Notes(stores.notes(), clock, new Collectors(settings.env, settings.stateDir())::hint);
+    Notes notes = new Notes(stores.notes(), clock, stores.noteHints(settings));
     answers =
         new Answers(
             new Answers.Parts(
@@ -109,6 +108,7 @@ public final class SideChat {
     Threads threads = new Threads(stores.threads(), answers, clock);
     commands = new Commands(answers, notes, settings.btw);
     Stream.of(threads, answers, notes).forEach(sessions::addListener);
+    stores.start(sessions, answers);
 
     MethodTable methods = new MethodTable(sessions);
     new ThreadMethods(threads).addTo(methods);
@@ -182,9 +182,11 @@ public final class SideChat {
           routes.drain();
           return answers
               .drain(grace)
+              .eventually(stores::settle)
               .eventually(this::closeChannels)
               .eventually(routes::close)
-              .eventually(sessions::close);
+              .eventually(sessions::close)
+              .eventually(stores::close);
         });
   }
 
