@@ -7,8 +7,8 @@ const FIRST_RETRY_MS = 200;
 const LAST_RETRY_MS = 5000;
 const PROBE_MS = 5000;
 
-/** What a WebSocket subprotocol may hold, and so what a browser can send as a token. */
-const SENDABLE_TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+/** What an HTTP header can carry as a token. */
+const SENDABLE_TOKEN = /^[ -~]+$/;
 
 /** Gives a token. It is called before every connection, so also when the last token expired. */
 export type TokenProvider = () => string | Promise<string>;

@@ -28,7 +28,7 @@ export class RpcSocket {
     this.#handlers = handlers;
     this.#socket = new WebSocket(endpoint.href.replace(/^http/, "ws"), [
       "sidechat",
-      `bearer.${token}`,
+      `bearer.${asSubprotocol(token)}`,
     ]);
     this.opened = new Promise((resolve) => {
       this.#settleOpened = resolve;
@@ -81,4 +81,9 @@ export class RpcSocket {
     this.#heard = false;
     this.call("server.info", {}).catch(() => {});
   }
+}
+
+/** A subprotocol's name may hold no `/`, `=` or brackets, and the server undoes percent-encoding. */
+function asSubprotocol(token: string): string {
+  return encodeURIComponent(token).replaceAll("(", "%28").replaceAll(")", "%29");
 }

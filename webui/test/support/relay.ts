@@ -1,7 +1,10 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { Transform } from "node:stream";
 
-/** A TCP relay in front of a server, for a network that fails. */
+const PREFIX = "/behind/proxy";
+
+/** A proxy that serves a server under a path prefix, on a network that can fail. */
 export class Relay {
   #down = false;
   readonly #sockets = new Set<Socket>();
@@ -15,7 +18,7 @@ export class Relay {
   }
 
   get url(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}${PREFIX}`;
   }
 
   /** Breaks every connection and refuses new ones. */
@@ -44,11 +47,24 @@ export class Relay {
       return;
     }
     const far = connect(port, "127.0.0.1");
-    near.pipe(far).pipe(near);
+    near.pipe(withoutPrefix()).pipe(far).pipe(near);
     for (const socket of [near, far]) {
       this.#sockets.add(socket);
       socket.on("error", () => [near, far].map((end) => end.destroy()));
       socket.on("close", () => this.#sockets.delete(socket));
     }
   }
+}
+
+/** Takes the prefix off each request's path, and sends a path outside it to nowhere. */
+function withoutPrefix(): Transform {
+  const requestLine = new RegExp(`^(GET|POST) (${PREFIX})?`);
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      const text = chunk
+        .toString("latin1")
+        .replace(requestLine, (_, verb, inside) => `${verb} ${inside ? "" : "/nowhere"}`);
+      done(null, Buffer.from(text, "latin1"));
+    },
+  });
 }

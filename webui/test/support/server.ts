@@ -9,7 +9,8 @@ import type { Message, Methods, Params, Result } from "../../client/protocol.js"
 
 const LAUNCHER = fileURLToPath(new URL("../../../bin/sidechat", import.meta.url));
 
-export const TOKEN = "access-token-of-the-browser-tests";
+/** It has the characters of base64 that an address and a subprotocol must take care with. */
+export const TOKEN = "access+token/of-the-browser-tests==";
 
 /** `bin/sidechat` with a home of its own and nothing of this machine's environment. */
 export class Server {
