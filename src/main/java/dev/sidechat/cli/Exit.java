@@ -1,10 +1,14 @@
 package dev.sidechat.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.jsonrpc.RpcError;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 
 /** Exit codes, so that a script can tell what to do next. */
 final class Exit {
@@ -15,33 +19,33 @@ final class Exit {
   /** {@code EX_TEMPFAIL} of sysexits.h: the same command may work later. */
   static final int RETRYABLE = 75;
 
+  /** As a shell reports a program that SIGPIPE ended. */
+  static final int OUTPUT_CLOSED = 141;
+
   private Exit() {}
 
-  static String message(Throwable thrown) {
-    Throwable cause = unwrap(thrown);
-    return cause instanceof RpcError error ? error.getMessage() : Failure.of(cause).getMessage();
-  }
-
-  static int code(Throwable thrown) {
-    Throwable cause = unwrap(thrown);
-    int code =
-        cause instanceof RpcError error
-            ? error.code()
-            : cause instanceof Failure failure ? failure.reason().code() : 0;
-    for (Reason reason : Reason.values()) {
-      if (reason.code() == code) {
-        return switch (reason) {
-          case INVALID_PARAMS -> USAGE;
-          case SESSION_NOT_FOUND -> NO_SESSION;
-          default -> reason.retryable() ? RETRYABLE : FAILED;
-        };
-      }
-    }
-    return FAILED;
-  }
-
-  private static Throwable unwrap(Throwable thrown) {
+  /** What was thrown here or by the server, as one kind of thing. */
+  static Failure failure(Throwable thrown) {
     boolean wraps = thrown instanceof CompletionException || thrown instanceof ExecutionException;
-    return wraps && thrown.getCause() != null ? thrown.getCause() : thrown;
+    Throwable cause = wraps ? requireNonNullElse(thrown.getCause(), thrown) : thrown;
+    if (!(cause instanceof RpcError error)) {
+      return Failure.of(cause);
+    }
+    Reason reason =
+        Stream.of(Reason.values())
+            .filter(each -> each.code() == error.code())
+            .findFirst()
+            .orElse(Reason.INTERNAL_ERROR);
+    JsonNode wait = error.data() == null ? null : error.data().get("retryAfterMs");
+    return new Failure(reason, error.getMessage(), wait == null ? null : wait.asLong(), null);
+  }
+
+  static int code(Failure failure) {
+    return switch (failure.reason()) {
+      case INVALID_PARAMS -> USAGE;
+      case SESSION_NOT_FOUND -> NO_SESSION;
+      case INTERNAL_ERROR -> FAILED;
+      default -> failure.reason().retryable() ? RETRYABLE : FAILED;
+    };
   }
 }

@@ -58,11 +58,20 @@ final class Link implements AutoCloseable {
   static Link open(AnswerOptions options, Events events) {
     Path stateDir = options.stateDir.path();
     ServerAddress address = ServerAddress.find(stateDir);
-    return address == null
-        ? openLocal(options, events)
-        : open(
-            events,
-            link -> link.connect(address, AccessToken.ofRunningServer(System.getenv(), stateDir)));
+    if (address == null) {
+      return openLocal(options, events);
+    }
+    try {
+      return open(
+          events,
+          link -> link.connect(address, AccessToken.ofRunningServer(System.getenv(), stateDir)));
+    } catch (Failure failure) {
+      if (address.equals(ServerAddress.find(stateDir))) {
+        throw failure;
+      }
+      // That server was just stopping.
+      return open(options, events);
+    }
   }
 
   private static Link open(Events events, Consumer<Link> start) {
@@ -97,7 +106,15 @@ final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    stop.get().eventually(vertx::close).timeout(3, TimeUnit.SECONDS).otherwiseEmpty().await();
+    var unused =
+        stop.get()
+            .toCompletionStage()
+            .toCompletableFuture()
+            .orTimeout(3, TimeUnit.SECONDS)
+            .exceptionally(failure -> null)
+            .join();
+    // Its threads are daemons, so nothing need wait for them to end.
+    vertx.close();
   }
 
   private void startInProcess(AnswerOptions options) {

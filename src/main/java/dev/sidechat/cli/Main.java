@@ -1,18 +1,27 @@
 package dev.sidechat.cli;
 
+import dev.sidechat.answer.Exchange;
+import dev.sidechat.cli.tui.Printable;
+import dev.sidechat.session.Failure;
+import dev.sidechat.session.Reason;
 import dev.sidechat.text.Build;
 import dev.sidechat.text.Lines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
 
-/** Picks the command, and turns every failure into one line and an exit code. */
+/** Picks the command, and turns every failure into a message and an exit code. */
 public final class Main {
   private static final String DEFAULT_COMMAND = "serve";
-  private static final List<String> COMMANDS = List.of("serve", "hook", "acp", "url", "token");
+  private static final List<String> COMMANDS =
+      List.of(
+          "serve", "btw", "note", "sessions", "tui", "hook", "acp", "url", "token", "completion");
 
   private Main() {}
 
@@ -22,13 +31,17 @@ public final class Main {
       System.out.println("sidechat " + Build.version());
       return;
     }
+    if (HookCommand.answeredDirectly(args)) {
+      return;
+    }
     if (args.isEmpty()
         || (args.get(0).startsWith("-") && !List.of("-h", "--help").contains(args.get(0)))) {
       args.add(0, DEFAULT_COMMAND);
     }
     Logs.configure(Logs.Format.TEXT);
     // Reading a command's annotations is slow on a cold JVM, so only the named one is read.
-    List<String> needed = COMMANDS.contains(args.get(0)) ? List.of(args.get(0)) : COMMANDS;
+    String name = args.get(0).equals("side") ? "btw" : args.get(0);
+    List<String> needed = COMMANDS.contains(name) ? List.of(name) : COMMANDS;
     System.exit(commandLine(needed).execute(args.toArray(String[]::new)));
   }
 
@@ -68,19 +81,17 @@ public final class Main {
         .setUsageHelpAutoWidth(false)
         .setUsageHelpWidth(100)
         .setDefaultValueProvider(new EnvironmentDefaults(System.getenv()))
-        .setParameterExceptionHandler(
-            (problem, args) -> {
-              String help = problem.getCommandLine().getCommandSpec().qualifiedName() + " --help";
-              return complain(
-                  Lines.first(String.valueOf(problem.getMessage()), 300) + " (see `" + help + "`)",
-                  problem.getCommandLine().getCommandSpec().exitCodeOnInvalidInput());
-            })
-        .setExecutionExceptionHandler(
-            (thrown, command, parsed) -> complain(Exit.message(thrown), Exit.code(thrown)));
+        .setParameterExceptionHandler((problem, args) -> misused(problem))
+        .setExecutionExceptionHandler((thrown, command, parsed) -> failed(thrown, command));
   }
 
   private static Object command(String name) {
     return switch (name) {
+      case "btw" -> new BtwCommand();
+      case "note" -> new NoteCommand();
+      case "sessions" -> new SessionsCommand();
+      case "tui" -> new TuiCommand();
+      case "completion" -> new CompletionCommand();
       case "hook" -> new HookCommand();
       case "acp" -> new AcpCommand();
       case "url" -> new UrlCommand();
@@ -89,8 +100,34 @@ public final class Main {
     };
   }
 
-  private static int complain(String message, int exitCode) {
-    System.err.println("sidechat: " + message.replaceAll("\\p{Cc}", " "));
-    return exitCode;
+  private static int misused(ParameterException problem) {
+    CommandSpec command = problem.getCommandLine().getCommandSpec();
+    Output.tell(
+        Lines.first(String.valueOf(problem.getMessage()), 300)
+            + " (see `"
+            + command.qualifiedName()
+            + " --help`)");
+    return command.exitCodeOnInvalidInput();
+  }
+
+  private static int failed(Exception thrown, CommandLine command) {
+    if (thrown instanceof Output.Closed closed) {
+      if (closed.byReader()) {
+        return Exit.OUTPUT_CLOSED;
+      }
+      Output.tell("The output could not be written: " + closed.getMessage() + ".");
+      return Exit.FAILED;
+    }
+    Failure failure = Exit.failure(thrown);
+    Output.tell(failure.getMessage());
+    OptionSpec json = command.getCommandSpec().findOption("--json");
+    if (json != null && Objects.equals(json.getValue(), true)) {
+      Reason reason = failure.reason();
+      Exchange.Problem problem =
+          new Exchange.Problem(
+              reason, failure.getMessage(), reason.retryable(), failure.retryAfterMs());
+      System.out.println(Printable.json(Map.of("error", problem)));
+    }
+    return Exit.code(failure);
   }
 }
