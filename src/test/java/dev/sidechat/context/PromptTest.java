@@ -64,6 +64,7 @@ class PromptTest {
           Кластеры перезапущены ночью.            | Что с кластером?
           在庫の同期は毎晩行います。                  | 在庫はいつ同期しますか
           배포는 금요일에 합니다.                     | 배포가 언제죠?
+          The db listens on 6543.                 | Where is the database?
           I chose Postgres.                       | What did we choose?
           """)
   void anOldFactIsFound(String fact, String question) {

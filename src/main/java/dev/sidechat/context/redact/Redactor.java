@@ -29,6 +29,10 @@ public final class Redactor {
 
   /** Reads the whole text once, so that no later cut can show part of a credential. */
   public static Redactor of(String text) {
+    Span alone = Tokens.alone(text);
+    if (alone != null) {
+      return new Redactor(text, List.of(alone));
+    }
     List<Span> secrets = new ArrayList<>();
     int done = 0;
     for (int at = 0; at < text.length(); ) {

@@ -59,6 +59,21 @@ final class Tokens {
     return botToken(text, end);
   }
 
+  /** A text that is nothing but a generated string, as when a command prints a key. */
+  static @Nullable Span alone(String text) {
+    int end = Chars.endOfRun(text, 0, "_-+/=");
+    boolean isToken =
+        end >= 32
+            && end <= 128
+            && text.length() <= end + 2
+            && text.substring(end).isBlank()
+            && !text.startsWith("sha")
+            && !text.startsWith("/")
+            && Values.isMixedCase(text)
+            && Chars.looksRandom(text, 0, end);
+    return isToken ? new Span(0, end) : null;
+  }
+
   /** A terminal colour or a percent escape runs into the token that follows it. */
   private static boolean isAfterCode(String text, int at) {
     return Chars.at(text, at - 3) == '%'

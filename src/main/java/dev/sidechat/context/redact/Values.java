@@ -170,7 +170,7 @@ final class Values {
     return name.equals(name.toUpperCase(Locale.ROOT));
   }
 
-  private static boolean isMixedCase(String value) {
+  static boolean isMixedCase(String value) {
     return !isEnvironmentName(value) && !value.equals(value.toLowerCase(Locale.ROOT));
   }
 

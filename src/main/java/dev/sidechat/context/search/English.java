@@ -39,10 +39,18 @@ final class English {
       write wrote written\
       """;
 
+  private static final String SHORT_FORMS =
+      """
+      app application,arg argument,auth authentication,cert certificate,db database,\
+      deps dependencies,dir directory folder,docs documentation,env environment,js javascript,\
+      k8s kubernetes,lib library,max maximum,min minimum,perf performance,prod production,\
+      repo repository,spec specification,var variable\
+      """;
+
   private static final Map<String, List<String>> FORMS = new HashMap<>();
 
   static {
-    for (String family : IRREGULAR.split(",")) {
+    for (String family : (IRREGULAR + "," + SHORT_FORMS).split(",")) {
       List<String> forms = List.of(family.split(" "));
       for (String form : forms) {
         FORMS.put(form, forms);
@@ -56,7 +64,7 @@ final class English {
     return FILLERS.contains(word.toLowerCase(Locale.ROOT));
   }
 
-  /** "What did we choose?" is answered by "I chose". */
+  /** "What did we choose?" is answered by "I chose", and "which database?" by "the db". */
   static List<String> otherForms(String word) {
     return FORMS.getOrDefault(word.toLowerCase(Locale.ROOT), List.of());
   }

@@ -1,19 +1,24 @@
 package dev.sidechat.context.search;
 
 import dev.sidechat.session.Transcript;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
 
 /**
  * Finds a query's terms in messages that have no index, and finds exactly what an index would.
  *
  * <p>Analysing every word would be twenty times slower than reading it. So a Shift-And automaton
  * looks for the {@linkplain Terms#trace traces} of all terms at once, one bit for each of their
- * characters, and only a word that holds a trace, or is not ASCII, is analysed.
+ * characters, and only a word that holds a trace is analysed. A word that is not ASCII could fold
+ * to anything and is always analysed, unless it is CJK with a character that the query lacks.
  */
 final class Scan implements Words.Sink {
   private final Passages passages;
   private final Query query;
   private final Occurrences[] found;
   private final long[] bitsOfCharacter = new long[128];
+  private final BitSet otherCharacters = new BitSet(0);
   private long firstBits;
   private long lastBits;
   private int message;
@@ -22,19 +27,37 @@ final class Scan implements Words.Sink {
     this.passages = passages;
     this.query = query;
     this.found = found;
-    int bit = 0;
-    for (int i = 0; i < query.size(); i++) {
-      String trace = Terms.trace(query.term(i).text());
-      if (!trace.isEmpty() && Terms.isAscii(trace)) {
-        int length = Math.min(trace.length(), (Long.SIZE - bit) / (query.size() - i));
-        firstBits |= 1L << bit;
-        for (int at = 0; at < length; at++, bit++) {
-          bitsOfCharacter[trace.charAt(at)] |= 1L << bit;
-          bitsOfCharacter[Character.toUpperCase(trace.charAt(at))] |= 1L << bit;
-        }
-        lastBits |= 1L << (bit - 1);
+    List<String> traces = new ArrayList<>();
+    for (int term = 0; term < query.size(); term++) {
+      String trace = Terms.trace(query.term(term).text());
+      if (Terms.isAscii(trace)) {
+        addUnlessImplied(traces, trace);
+      } else {
+        trace.chars().forEach(otherCharacters::set);
       }
     }
+    int bit = 0;
+    for (int i = 0; i < traces.size(); i++) {
+      String trace = traces.get(i);
+      int length = Math.min(trace.length(), (Long.SIZE - bit) / (traces.size() - i));
+      firstBits |= 1L << bit;
+      for (int at = 0; at < length; at++, bit++) {
+        bitsOfCharacter[trace.charAt(at)] |= 1L << bit;
+        bitsOfCharacter[Character.toUpperCase(trace.charAt(at))] |= 1L << bit;
+      }
+      lastBits |= 1L << (bit - 1);
+    }
+  }
+
+  /** A trace that holds another is found through that one, which leaves more bits for the rest. */
+  private static void addUnlessImplied(List<String> traces, String trace) {
+    for (String other : traces) {
+      if (trace.contains(other)) {
+        return;
+      }
+    }
+    traces.removeIf(other -> other.contains(trace));
+    traces.add(trace);
   }
 
   /** Reads this message and all later ones. */
@@ -58,19 +81,31 @@ final class Scan implements Words.Sink {
     int end = text.length();
     for (int at = from; at < end; at++) {
       char c = text.charAt(at);
-      if (c >= bits.length) {
-        return at;
-      }
-      state = (state << 1 | first) & bits[c];
-      if ((state & last) != 0) {
+      if (c < bits.length) {
+        state = (state << 1 | first) & bits[c];
+        if ((state & last) != 0) {
+          return at;
+        }
+      } else if (!isRuledOut(c)) {
         return at;
       }
     }
     return end;
   }
 
+  private boolean isRuledOut(char c) {
+    return Words.isPlainCjk(c) && !otherCharacters.get(c);
+  }
+
   @Override
   public void word(String text, int start, int end, int offset) {
+    char first = text.charAt(start);
+    char last = text.charAt(end - 1);
+    if (Words.isPlainCjk(first)
+        && Words.isPlainCjk(last)
+        && (isRuledOut(first) || isRuledOut(last))) {
+      return;
+    }
     for (int id : Terms.idsOf(text, start, end)) {
       int term = query.indexOf(id);
       if (term >= 0) {

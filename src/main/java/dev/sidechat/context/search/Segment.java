@@ -2,9 +2,9 @@ package dev.sidechat.context.search;
 
 import static java.util.Objects.requireNonNull;
 
+import io.netty.util.collection.IntObjectHashMap;
+import io.netty.util.collection.IntObjectMap;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import org.apache.lucene.store.ByteArrayDataInput;
 
 /**
@@ -43,7 +43,7 @@ final class Segment {
 
   /** Indexes messages, starting at {@code from}, until it is full or they end. */
   Segment(Passages passages, int from) {
-    Map<Integer, Growing> byId = new HashMap<>();
+    IntObjectMap<Growing> byId = new IntObjectHashMap<>();
     int next = from;
     long read = 0;
     for (; next < passages.transcript().size() && read < FULL_CHARACTERS; next++) {
@@ -63,11 +63,17 @@ final class Segment {
     }
   }
 
-  private static void collect(Passages passages, int message, Map<Integer, Growing> byId) {
+  private static void collect(Passages passages, int message, IntObjectMap<Growing> byId) {
     Words.Sink sink =
         (text, start, end, offset) -> {
+          int passage = passages.at(message, offset);
           for (int id : Terms.idsOf(text, start, end)) {
-            byId.computeIfAbsent(id, unused -> new Growing()).add(passages.at(message, offset));
+            Growing term = byId.get(id);
+            if (term == null) {
+              term = new Growing();
+              byId.put(id, term);
+            }
+            term.add(passage);
           }
         };
     Words.readToolName(passages.transcript().get(message), sink);

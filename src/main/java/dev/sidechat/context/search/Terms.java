@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 final class Terms {
   private static final int CACHE_BITS = 16;
   private static final int SHORT_HASH = 7;
+  private static final int SHORTEST_UUID_PART = 4;
+  private static final int LONGEST_UUID_PART = 12;
   private static final int START_LENGTH = 5;
   private static final char ANY_ENDING = '*';
   private static final @Nullable Cached[] CACHE = new Cached[1 << CACHE_BITS];
@@ -91,7 +93,7 @@ final class Terms {
   static List<String> of(String word) {
     if (isHash(word)) {
       String whole = word.toLowerCase(Locale.ROOT);
-      return whole.length() > SHORT_HASH
+      return whole.length() > LONGEST_UUID_PART
           ? List.of(whole, whole.substring(0, SHORT_HASH))
           : List.of(whole);
     }
@@ -147,7 +149,7 @@ final class Terms {
     return Utf8.length(word) == word.length();
   }
 
-  /** Commit ids and their kind have no parts worth finding, but are known by their start. */
+  /** Hexadecimal ids have no parts worth finding, though a commit is known by its start. */
   private static boolean isHash(String word) {
     boolean digit = false;
     boolean letter = false;
@@ -159,7 +161,7 @@ final class Terms {
       digit |= c <= '9';
       letter |= c > '9';
     }
-    return digit && letter && word.length() >= SHORT_HASH;
+    return digit && letter && word.length() >= SHORTEST_UUID_PART;
   }
 
   /** FNV-1a, with a last multiplication that spreads it to the high bits. */

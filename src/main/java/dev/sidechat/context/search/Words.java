@@ -103,10 +103,17 @@ final class Words {
     if (c < ASCII_WORD.length) {
       return ASCII_WORD[c];
     }
-    int type = Character.getType(c);
     return Character.isLetterOrDigit(c)
-        || type == Character.NON_SPACING_MARK
-        || type == Character.COMBINING_SPACING_MARK;
+        || Character.getType(c) == Character.NON_SPACING_MARK
+        || Character.getType(c) == Character.COMBINING_SPACING_MARK;
+  }
+
+  /** The usual Chinese, Japanese and Korean characters, which analysis leaves as they are. */
+  static boolean isPlainCjk(char c) {
+    return (c >= '一' && c <= '龥')
+        || (c >= 'ぁ' && c <= 'ゖ')
+        || (c >= 'ァ' && c <= 'ヺ')
+        || (c >= '가' && c <= '힣');
   }
 
   /** Korean has spaces, but its particles cling to the word. */
@@ -114,7 +121,8 @@ final class Words {
     if (c < FIRST_UNSPACED) {
       return false;
     }
-    return Character.isIdeographic(c)
+    return isPlainCjk(c)
+        || Character.isIdeographic(c)
         || c == 'ー'
         || switch (UnicodeScript.of(c)) {
           case HIRAGANA, KATAKANA, HANGUL, THAI, LAO, KHMER, MYANMAR -> true;

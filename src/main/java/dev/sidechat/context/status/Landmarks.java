@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Transcript;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -20,8 +22,8 @@ public final class Landmarks {
     REPLY,
     SUMMARY,
     CALL,
-    /** A call that has no result yet. */
-    OPEN,
+    /** A call that has a result. */
+    ANSWERED,
     /** A call whose result is an error. */
     FAILED,
     EDIT,
@@ -32,8 +34,8 @@ public final class Landmarks {
 
   public static final Landmarks NONE = new Landmarks(Transcript.EMPTY, new int[0]);
 
-  /** More calls than any agent has in flight. It keeps pairing linear when results are missing. */
-  private static final int MAX_IN_FLIGHT = 256;
+  /** How many calls back a result's own may be. The bound keeps pairing linear. */
+  private static final int MAX_IN_FLIGHT = 64;
 
   private final Transcript transcript;
   private final Map<Mark, BitSet> marks = new EnumMap<>(Mark.class);
@@ -56,7 +58,7 @@ public final class Landmarks {
     for (int dropped = same; dropped < transcript.size(); dropped++) {
       int call = callOfResult[dropped];
       if (call >= 0 && call < same) {
-        advanced.of(Mark.OPEN).set(call);
+        advanced.of(Mark.ANSWERED).clear(call);
         advanced.of(Mark.FAILED).clear(call);
       }
     }
@@ -95,12 +97,27 @@ public final class Landmarks {
 
   /** The result of a call, or -1. */
   public int resultOf(int call) {
-    for (int index = call; index < Math.min(transcript.size(), call + MAX_IN_FLIGHT); index++) {
-      if (callOfResult[index] == call) {
-        return index;
-      }
+    if (!is(Mark.ANSWERED, call)) {
+      return -1;
     }
-    return -1;
+    int result = call;
+    while (callOfResult[result] != call) {
+      result++;
+    }
+    return result;
+  }
+
+  /** The calls between two messages that have no result, newest first. */
+  List<Integer> unanswered(int after, int before) {
+    List<Integer> calls = new ArrayList<>(2);
+    int call = previous(Mark.CALL, before);
+    for (int seen = 0; call > after && seen < MAX_IN_FLIGHT; seen++) {
+      if (!is(Mark.ANSWERED, call)) {
+        calls.add(call);
+      }
+      call = previous(Mark.CALL, call);
+    }
+    return calls;
   }
 
   public long heapBytes() {
@@ -128,7 +145,7 @@ public final class Landmarks {
 
   private void markCall(int index, Message call) {
     of(Mark.CALL).set(index);
-    of(Mark.OPEN).set(index);
+
     if (Plan.isChangedBy(call)) {
       of(Mark.PLAN).set(index);
     } else if (Edits.isEdit(call)) {
@@ -140,21 +157,25 @@ public final class Landmarks {
     int call = findCall(index, result);
     if (call >= 0) {
       callOfResult[index] = call;
-      of(Mark.OPEN).clear(call);
+      of(Mark.ANSWERED).set(call);
       of(Mark.FAILED).set(call, result.isError());
       of(Mark.PLAN).set(index, is(Mark.PLAN, call));
     }
   }
 
-  /** The open call with the result's id or, without one, the oldest of the latest batch. */
+  /** The unanswered call with the result's id or, without one, the oldest of the latest batch. */
   private int findCall(int index, Message result) {
-    int batchStart = result.callId() == null ? startOfLatestBatch(index) : 0;
+    int latest = previous(Mark.CALL, index);
+    String id = result.callId();
+    if (id != null && latest >= 0 && id.equals(transcript.get(latest).callId())) {
+      return is(Mark.ANSWERED, latest) ? -1 : latest;
+    }
+    int lastWords = Math.max(previous(Mark.REQUEST, latest), previous(Mark.REPLY, latest));
     int found = -1;
-    int call = previous(Mark.OPEN, index);
-    for (int seen = 0; call >= batchStart && seen < MAX_IN_FLIGHT; seen++) {
+    for (int call : unanswered(id == null ? lastWords : -1, index)) {
       Message candidate = transcript.get(call);
-      if (result.callId() != null && candidate.callId() != null) {
-        if (result.callId().equals(candidate.callId())) {
+      if (id != null && candidate.callId() != null) {
+        if (id.equals(candidate.callId())) {
           return call;
         }
       } else if (result.tool() == null
@@ -162,13 +183,7 @@ public final class Landmarks {
           || result.tool().equals(candidate.tool())) {
         found = call;
       }
-      call = previous(Mark.OPEN, call);
     }
     return found;
-  }
-
-  private int startOfLatestBatch(int index) {
-    int latestCall = previous(Mark.CALL, index);
-    return Math.max(previous(Mark.REQUEST, latestCall), previous(Mark.REPLY, latestCall)) + 1;
   }
 }

@@ -3,8 +3,6 @@ package dev.sidechat.context.status;
 import dev.sidechat.context.redact.Redactor;
 import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.text.Lines;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -87,12 +85,8 @@ public record Status(
   private static List<Integer> pending(Landmarks landmarks) {
     int acted = Math.max(landmarks.last(Mark.REPLY), landmarks.last(Mark.CALL));
     int turn = Math.max(landmarks.previous(Mark.REQUEST, acted), landmarks.last(Mark.SUMMARY));
-    Deque<Integer> calls = new ArrayDeque<>();
-    int call = landmarks.last(Mark.OPEN);
-    for (; call > turn && calls.size() < MAX_PENDING; call = landmarks.previous(Mark.OPEN, call)) {
-      calls.push(call);
-    }
-    return List.copyOf(calls);
+    List<Integer> calls = landmarks.unanswered(turn, landmarks.transcript().size());
+    return calls.stream().limit(MAX_PENDING).sorted().toList();
   }
 
   /** The start of the line that most plainly reports a failure. */

@@ -152,6 +152,17 @@ class RedactorTest {
   }
 
   @Test
+  void removesAGeneratedStringThatIsAllThatACommandPrinted() {
+    assertThat(Redactor.redact(RANDOM + "\n")).isEqualTo("[redacted]\n");
+    for (String ordinary :
+        List.of(
+            "9fceb02d0ae598e95dc970b74767f19372d61af8",
+            "src/main/AbstractSingletonProxyFactoryBean")) {
+      assertThat(Redactor.redact(ordinary)).isEqualTo(ordinary);
+    }
+  }
+
+  @Test
   void noSliceShowsPartOfACredential() {
     String text = "a ghp_" + RANDOM + " b token=" + RANDOM + " c";
     Redactor redactor = Redactor.of(text);
