@@ -54,7 +54,7 @@ class ServeIT {
 
   @Test
   void aPortInUseIsNamed() throws Exception {
-    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Launched refused = Launched.run(home, NONE, "--port", Integer.toString(taken.getLocalPort()));
       assertThat(refused.exitCode()).isEqualTo(2);
       assertThat(refused.err()).hasLineCount(1).contains("is in use");
