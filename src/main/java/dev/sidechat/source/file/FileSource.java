@@ -1,5 +1,6 @@
 package dev.sidechat.source.file;
 
+import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
 import dev.sidechat.session.Failure;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -66,7 +66,10 @@ public abstract class FileSource implements SessionSource {
   @Override
   public final Future<List<SessionInfo>> list() {
     if (listing == null || listing.isComplete()) {
-      listing = onWorker(this::findAll);
+      listing =
+          vertx
+              .executeBlocking(this::findAll, /* ordered= */ false)
+              .recover(FileSource::unavailable);
       nextListing = null;
       return listing;
     }
@@ -99,15 +102,22 @@ public abstract class FileSource implements SessionSource {
       @Override
       public Future<Session> read() {
         if (seen != null && seen.watch().holds()) {
-          return succeededFuture(seen.session());
+          return seen.outcome();
         }
         seen = null;
         Watch watch = new Watch();
-        return onWorker(() -> follower.look(watch))
-            .map(
-                session -> {
-                  seen = new Seen(session, watch);
-                  return session;
+        return vertx
+            .executeBlocking(() -> follower.look(watch), /* ordered= */ false)
+            .transform(
+                looked -> {
+                  Future<Session> outcome =
+                      looked.succeeded()
+                          ? succeededFuture(looked.result())
+                          : unavailable(looked.cause());
+                  if (looked.succeeded() || looked.cause() instanceof Stamp.DamagedException) {
+                    seen = new Seen(outcome, watch);
+                  }
+                  return outcome;
                 });
       }
 
@@ -124,23 +134,17 @@ public abstract class FileSource implements SessionSource {
         "There is no such session in " + folder + ". Its file is made at the first prompt.");
   }
 
-  private <T> Future<T> onWorker(Callable<T> job) {
-    return vertx.executeBlocking(
-        () -> {
-          try {
-            return job.call();
-          } catch (IOException e) {
-            String cause =
-                e instanceof AccessDeniedException
-                    ? "no access to " + e.getMessage()
-                    : e.getMessage();
-            throw new Failure(
-                Reason.HISTORY_UNAVAILABLE,
-                "The agent's files could not be read: " + cause + ". Check them and try again.");
-          }
-        },
-        /* ordered= */ false);
+  private static <T> Future<T> unavailable(Throwable thrown) {
+    if (!(thrown instanceof IOException)) {
+      return failedFuture(thrown);
+    }
+    String cause =
+        (thrown instanceof AccessDeniedException ? "no access to " : "") + thrown.getMessage();
+    return failedFuture(
+        new Failure(
+            Reason.HISTORY_UNAVAILABLE,
+            "The agent's files could not be read: " + cause + ". Check them and try again."));
   }
 
-  private record Seen(Session session, Watch watch) {}
+  private record Seen(Future<Session> outcome, Watch watch) {}
 }

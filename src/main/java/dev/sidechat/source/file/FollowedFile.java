@@ -116,7 +116,8 @@ public final class FollowedFile<C extends Conversation> {
   }
 
   private static boolean isAppendedTo(Position<?> before, Stamp file) throws IOException {
-    return file.continues(before.stamp())
+    return before.offset() > 0
+        && file.continues(before.stamp())
         && fingerprint(file, before.offset()).equals(before.fingerprint());
   }
 

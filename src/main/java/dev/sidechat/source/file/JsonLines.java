@@ -3,7 +3,10 @@ package dev.sidechat.source.file;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.fasterxml.jackson.core.json.UTF8StreamJsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -76,7 +79,7 @@ public final class JsonLines {
     long done = 0;
     while (fill(in, limit - blockStart - filled)) {
       int whole = filled;
-      while (whole > 0 && block[whole - 1] != '\n') {
+      while (whole > 0 && !isBreak(block[whole - 1])) {
         whole--;
       }
       for (List<Line> slice : parseSlices(whole)) {
@@ -89,12 +92,36 @@ public final class JsonLines {
       }
       blockStart += discard(whole);
     }
-    boolean mayGrow = longLine != null || block[0] == '{';
+    LongLine gathered = longLine;
     JsonNode last = parse(0, filled);
-    if (last != null && (last.isObject() || !mayGrow)) {
+    if (last != null
+        && (last.isObject()
+            || !(gathered == null
+                ? isHalfWritten(block, filled)
+                : isHalfWritten(gathered.bytes(), gathered.size())))) {
       boolean unusedAtTheEnd = sink.test(last);
     }
     return last != null && last.isObject() ? blockStart + filled : done;
+  }
+
+  /** Whether the bytes are the sound start of an object that has not ended. */
+  private static boolean isHalfWritten(byte[] bytes, int length) throws IOException {
+    try (JsonParser parser = PARSERS.createNonBlockingByteArrayParser()) {
+      ((ByteArrayFeeder) parser.getNonBlockingInputFeeder()).feedInput(bytes, 0, length);
+      JsonToken token = parser.nextToken();
+      boolean isObject = token == JsonToken.START_OBJECT;
+      while (isObject && token != JsonToken.NOT_AVAILABLE && !parser.getParsingContext().inRoot()) {
+        token = parser.nextToken();
+      }
+      return isObject && token == JsonToken.NOT_AVAILABLE;
+    } catch (JsonProcessingException damaged) {
+      return false;
+    }
+  }
+
+  /** JSON has neither inside a string, so files with any kind of line end read alike. */
+  private static boolean isBreak(byte next) {
+    return next == '\n' || next == '\r';
   }
 
   private boolean fill(InputStream in, long remaining) throws IOException {
@@ -137,9 +164,7 @@ public final class JsonLines {
         JsonNode record = fields.read(parser);
         JsonLocation after = parser.currentLocation();
         int end = from + (int) after.getByteOffset();
-        if (after.getLineNr() != row
-            || end <= done
-            || block[block[end] == '\r' ? end + 1 : end] != '\n') {
+        if (after.getLineNr() != row || end <= done || !isBreak(block[end])) {
           break;
         }
         done = lineEnd(end, to);
@@ -154,8 +179,8 @@ public final class JsonLines {
   /** The offset after the first line break from {@code from} on, or {@code to}. */
   private int lineEnd(int from, int to) {
     for (int i = from; i < to; i++) {
-      if (block[i] == '\n') {
-        return i + 1;
+      if (isBreak(block[i])) {
+        return block[i] == '\r' && i + 1 < to && block[i + 1] == '\n' ? i + 2 : i + 1;
       }
     }
     return to;

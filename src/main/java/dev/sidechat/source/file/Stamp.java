@@ -80,7 +80,14 @@ public record Stamp(Path path, Kind kind, long size, FileTime modified, @Nullabl
     }
   }
 
-  /** The library reports damage with several unchecked exceptions. */
+  /** Reading the same file again would fail in the same way. */
+  static final class DamagedException extends IOException {
+    DamagedException(Throwable cause) {
+      super("its zstd compression is damaged", cause);
+    }
+  }
+
+  /** The library reports damage with several exceptions, most of them unchecked. */
   private static final class Decompressed extends ZstdInputStream {
     Decompressed(InputStream compressed) {
       super(compressed);
@@ -90,8 +97,8 @@ public record Stamp(Path path, Kind kind, long size, FileTime modified, @Nullabl
     public int read(byte[] bytes, int offset, int length) throws IOException {
       try {
         return super.read(bytes, offset, length);
-      } catch (RuntimeException e) {
-        throw new IOException("its zstd compression is damaged", e);
+      } catch (IOException | RuntimeException e) {
+        throw new DamagedException(e);
       }
     }
   }

@@ -118,6 +118,8 @@ class CodexSourceTest {
     assertThat(FIXTURE.list(source)).extracting(SessionInfo::title).containsExactly("One.");
     Files.writeString(compressed, "not compressed at all");
     assertThat(FIXTURE.failure(reader).reason()).isEqualTo(Reason.HISTORY_UNAVAILABLE);
+    await("the same failure, without another read")
+        .until(() -> FIXTURE.failure(reader).equals(FIXTURE.failure(reader)));
     assertThat(FIXTURE.list(source)).hasSize(1);
   }
 

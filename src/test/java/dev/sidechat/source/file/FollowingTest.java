@@ -102,13 +102,36 @@ class FollowingTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"plain text", "plain text\n", "{\"type\":\"invented\"}\n"})
+  @ValueSource(
+      strings = {
+        "plain text",
+        "plain text\n",
+        "{\"type\":\"invented\"}\n",
+        "{not json",
+        "{\"a\":1}{\"a\":2}",
+        "[1,"
+      })
   void contentOfWhichNothingIsUnderstoodIsUnavailable(String content) {
     file.raw(content);
     assertThat(FIXTURE.failure(reader).reason()).isEqualTo(Reason.HISTORY_UNAVAILABLE);
 
     file.raw("\n").user("One.");
     assertThat(shown()).containsExactly("user: One.");
+  }
+
+  @Test
+  void aLongFirstLineIsUnavailableUnlessItIsHalfWritten() throws IOException {
+    file.raw("x".repeat(3_000_000));
+    assertThat(FIXTURE.failure(reader).reason()).isEqualTo(Reason.HISTORY_UNAVAILABLE);
+    Files.writeString(file.path, "\uFEFF{\"type\":\"" + "x".repeat(3_000_000));
+    assertThat(shown()).isEmpty();
+  }
+
+  @Test
+  void linesMayEndInACarriageReturnAlone() throws IOException {
+    file.user("One.").answer("First.").user("Two.");
+    Files.writeString(file.path, Files.readString(file.path).replace('\n', '\r'));
+    assertThat(shown()).containsExactly("user: One.", "assistant: First.", "user: Two.");
   }
 
   @Test
