@@ -1,5 +1,7 @@
 package dev.sidechat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sidechat.access.AccessToken;
 import dev.sidechat.access.Origins;
 import dev.sidechat.access.Tokens;
@@ -87,7 +89,7 @@ public final class SideChat {
     models = models(vertx, settings);
 
     Memory memory = new Memory(settings.cacheBytes, clock);
-    Allowance work = new Allowance(Math.max(40 << 20, Settings.HEAP_BYTES / 4));
+    Allowance work = memory.work(Settings.HEAP_BYTES);
     Metrics metrics = new Metrics();
     stores = Stores.of(vertx, memory, settings);
     sessions =
@@ -102,7 +104,7 @@ public final class SideChat {
     answers =
         new Answers(
             new Answers.Parts(
-                vertx, clock, sessions, contexts, notes, metrics, settings.askTimeout),
+                vertx, clock, sessions, contexts, notes, metrics, work, settings.askTimeout),
             models,
             stores.quota());
     Threads threads = new Threads(stores.threads(), answers, clock);
@@ -166,7 +168,7 @@ public final class SideChat {
         text ->
             loop.execute(
                 () -> {
-                  var unused = connection.receive(text);
+                  var unused = connection.receive(text.getBytes(UTF_8));
                 }),
         () -> loop.execute(connection::close));
   }

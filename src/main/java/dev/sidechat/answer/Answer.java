@@ -32,6 +32,16 @@ public final class Answer {
   /** A model that never stops is cut here, and its answer marked as truncated. */
   public static final int MAX_CHARACTERS = 1 << 20;
 
+  /**
+   * The model's client, the thread and this class each hold the text, and the thread its deltas.
+   */
+  private static final int CHARACTER_BYTES = 12;
+
+  private static final int DELTA_BYTES = 96;
+
+  /** An answer of ordinary length is never stopped for lack of memory. */
+  private static final long UNCOUNTED_BYTES = 64 * 1024;
+
   /** Who the answer is for. */
   public interface Audience {
     /** The earlier turns to show. Asked after the history is read, which may reset them. */
@@ -56,6 +66,7 @@ public final class Answer {
   private final long beganNanos = System.nanoTime();
   private Exchange exchange;
   private int streamed;
+  private long heldBytes;
   private Runnable abort = () -> {};
   private long timer = -1;
   private long heardNanos;
@@ -186,9 +197,19 @@ public final class Answer {
     }
     exchange = last;
     parts.vertx().cancelTimer(timer);
+    parts.work().giveBack(Math.max(0, heldBytes - UNCOUNTED_BYTES));
     abort.run();
     ended.complete(last);
     parts.meter().ended(kind, last, firstWord);
+    return true;
+  }
+
+  private boolean tryHold(long bytes) {
+    long counted = Math.min(bytes, heldBytes + bytes - UNCOUNTED_BYTES);
+    if (counted > 0 && !parts.work().tryTake(counted)) {
+      return false;
+    }
+    heldBytes += bytes;
     return true;
   }
 
@@ -210,6 +231,11 @@ public final class Answer {
     @Override
     public void text(String delta) {
       if (delta.isEmpty() || !enter(null, null)) {
+        return;
+      }
+      if (!tryHold(
+          DELTA_BYTES + (long) CHARACTER_BYTES * Math.min(delta.length(), MAX_CHARACTERS))) {
+        fail(Failure.overloaded("The server has no memory free for so long an answer."));
         return;
       }
       boolean tooLong = text.length() + delta.length() > MAX_CHARACTERS;

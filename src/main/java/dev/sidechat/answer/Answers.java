@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sidechat.access.User;
 import dev.sidechat.context.Contexts;
+import dev.sidechat.memory.Allowance;
 import dev.sidechat.model.Model;
 import dev.sidechat.notes.Notes;
 import dev.sidechat.session.Failure;
@@ -34,6 +35,7 @@ public final class Answers implements OneShots, SessionListener {
       Contexts contexts,
       Notes notes,
       Meter meter,
+      Allowance work,
       Duration silence) {}
 
   private static final String STOPPING = "This server is shutting down. Reconnect and ask again.";

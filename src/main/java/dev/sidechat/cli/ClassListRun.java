@@ -1,6 +1,4 @@
 package dev.sidechat.cli;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 
 /**
@@ -33,8 +33,9 @@ public final class ClassListRun {
 
   public static void main(String[] args) throws Exception {
     // A person is waiting for their first start, so whatever goes wrong here must end.
-CompletableFuture.delayedExecutor(60, TimeUnit.SECONDS).execute(() -> Runtime.getRuntime().halt(1));
-Map<String, String> env = System.getenv();
+    CompletableFuture.delayedExecutor(60, TimeUnit.SECONDS)
+        .execute(() -> Runtime.getRuntime().halt(1));
+    Map<String, String> env = System.getenv();
     Path project = Files.createDirectories(Environment.claudeDir(env).resolve("projects/p"));
     Files.writeString(project.resolve("s.jsonl"), CLAUDE_SESSION);
     String modelUrl =
@@ -63,7 +64,7 @@ Map<String, String> env = System.getenv();
                     "--allow-model",
                     "auto"));
     server.setDaemon(true);
-server.start();
+    server.start();
     while (server.isAlive() && ServerAddress.find(Environment.stateDir(env)) == null) {
       Thread.sleep(20);
     }
@@ -79,18 +80,28 @@ server.start();
 
   private static void callMethods() {
     MadeUpSession session = new MadeUpSession();
-Link link = Link.open(CommandLine.populateCommand(new AnswerOptions()), (method, params) -> {});
-link.call("sessions.put", Map.of("sessionKey", "push:s", "messages", session.messages(200))).join();
-link.call("server.info", Map.of()).join();
-for (String key : List.of("push:s", "claude:s")) {
-for (String method : List.of("sessions.watch", "sessions.history", "sessions.status", "notes.list", "sidechat.open")) {
-link.call(method, Map.of("sessionKey", key)).join();
-}
-for (String model : List.of("openai:m", "openai:m", "auto")) {
-link.call("sidechat.ask", Map.of("sessionKey", key, "question", session.question(), "model", model)).join();
-}
-}
-}
+    Link link = Link.open(CommandLine.populateCommand(new AnswerOptions()), (method, params) -> {});
+    link.call("sessions.put", Map.of("sessionKey", "push:s", "messages", session.messages(200)))
+        .join();
+    link.call("server.info", Map.of()).join();
+    for (String key : List.of("push:s", "claude:s")) {
+      for (String method :
+          List.of(
+              "sessions.watch",
+              "sessions.history",
+              "sessions.status",
+              "notes.list",
+              "sidechat.open")) {
+        link.call(method, Map.of("sessionKey", key)).join();
+      }
+      for (String model : List.of("openai:m", "openai:m", "auto")) {
+        link.call(
+                "sidechat.ask",
+                Map.of("sessionKey", key, "question", session.question(), "model", model))
+            .join();
+      }
+    }
+  }
 
   private static void run(String... args) {
     Main.commandLine().execute(args);

@@ -1,13 +1,17 @@
 package dev.sidechat.jsonrpc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.sidechat.memory.JsonCost;
 import dev.sidechat.text.Json;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +20,20 @@ final class Frame {
   static final int MAX_DEPTH = 64;
   private static final int MAX_BATCH = Peer.MAX_BATCH;
 
-  // Names are not pooled, so that a client's invented ones cannot fill a table that all share.
+  /** Of the strings that this pass builds, which are ids and method names. */
+  private static final int MAX_STRING_LENGTH = 1 << 20;
+
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
-          .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+          .disable(JsonFactory.Feature.CHARSET_DETECTION)
+          .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(MAX_DEPTH)
+                  .maxStringLength(MAX_STRING_LENGTH)
+                  .build())
           .build();
 
   /** What a text held: one message, or a batch of them. */
@@ -35,12 +48,16 @@ final class Frame {
   @Nullable RawJson error;
 
   /** Throws {@link RpcError} when the text as a whole must be refused. */
-  static Received parse(String given) {
+  static Received parse(byte[] given) {
     // A body saved by a Windows editor starts with a byte order mark.
-    String text = given.startsWith("\uFEFF") ? given.substring(1) : given;
+    int mark = BYTE_ORDER_MARK.length;
+    byte[] text =
+        Arrays.mismatch(given, BYTE_ORDER_MARK) == mark
+            ? Arrays.copyOfRange(given, mark, given.length)
+            : given;
     List<Frame> frames = new ArrayList<>();
     boolean batch;
-    try (JsonParser parser = FACTORY.createParser(text)) {
+    try (JsonParser parser = JsonCost.parser(FACTORY, text, 0, text.length)) {
       if (parser.nextToken() == null) {
         throw new RpcError(RpcError.PARSE_ERROR, "The message is empty.");
       }
@@ -64,9 +81,10 @@ final class Frame {
           RpcError.PARSE_ERROR,
           "The JSON nests deeper than "
               + MAX_DEPTH
-              + " levels, or has an overlong name or number.");
+              + " levels, or has an overlong name, id or number.");
     } catch (IOException e) {
-      throw new RpcError(RpcError.PARSE_ERROR, "The message is not JSON" + Json.where(e) + ".");
+      throw new RpcError(
+          RpcError.PARSE_ERROR, "The message is not JSON in UTF-8" + Json.where(e) + ".");
     }
     if (frames.isEmpty() || frames.size() > MAX_BATCH) {
       throw new RpcError(RpcError.INVALID_REQUEST, "A batch holds 1 to " + MAX_BATCH + " calls.");
@@ -74,7 +92,7 @@ final class Frame {
     return new Received(frames, batch);
   }
 
-  private static Frame read(JsonParser parser, String text) throws IOException {
+  private static Frame read(JsonParser parser, byte[] text) throws IOException {
     Frame frame = new Frame();
     if (!parser.isExpectedStartObjectToken()) {
       parser.skipChildren();
@@ -99,13 +117,26 @@ final class Frame {
     return frame;
   }
 
-  private static RawJson slice(JsonParser parser, String text) throws IOException {
-    int start = (int) parser.currentTokenLocation().getCharOffset();
+  private static RawJson slice(JsonParser parser, byte[] text) throws IOException {
+    int start = (int) parser.currentTokenLocation().getByteOffset();
     if (parser.currentToken().isScalarValue() && !parser.hasToken(JsonToken.VALUE_STRING)) {
-      return new RawJson(text, start, start + parser.getTextLength());
+      return new RawJson(text, start, start + parser.getTextLength(), 0);
     }
-    parser.skipChildren().finishToken();
-    return new RawJson(text, start, (int) parser.currentLocation().getCharOffset());
+    JsonCost cost = new JsonCost();
+    cost.skip(parser);
+    parser.finishToken();
+    return new RawJson(
+        text, start, (int) parser.currentLocation().getByteOffset(), cost.heapBytes());
+  }
+
+  /** The params, costed with the id, which is held for as long as the call runs. */
+  RawJson paramsOrEmpty() {
+    // Some client libraries send an empty array for no params.
+    RawJson given =
+        params == null || (params.length() == 2 && params.first() == '[')
+            ? RawJson.EMPTY_OBJECT
+            : params;
+    return id == null ? given : given.costlierBy(2L * id.length());
   }
 
   boolean isReply() {

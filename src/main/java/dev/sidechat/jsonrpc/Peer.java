@@ -1,5 +1,6 @@
 package dev.sidechat.jsonrpc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,12 +9,14 @@ import dev.sidechat.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,17 +31,28 @@ import org.slf4j.LoggerFactory;
 public final class Peer {
   public static final int MAX_BATCH = 100;
 
-  /** A hundred large results in one text could exhaust the heap, so a batch stops taking them. */
   private static final int MAX_BATCH_REPLY_CHARACTERS = 16 << 20;
-
-  private static final int SMALL_REPLY_CHARACTERS = 16 << 10;
+  private static final int SMALL_REPLY_CHARACTERS = 64 << 10;
   private static final Logger LOG = LoggerFactory.getLogger(Peer.class);
 
   /** Serves calls and notifications. It fails with an {@link RpcError} to choose the error. */
   @FunctionalInterface
   public interface Handler {
     CompletionStage<?> handle(String method, RawJson params);
+
+    /** Whether a large reply can be sent now; {@code before} characters precede it in its batch. */
+    default boolean hasRoomFor(String reply, int before) {
+      return true;
+    }
+
+    /** What stands in for a result that there was no room for. */
+    default RpcError noRoom(String why) {
+      return new RpcError(RpcError.INTERNAL_ERROR, why);
+    }
   }
+
+  /** A result that may be large. It is built as it is sent, and not at all once a batch is full. */
+  public record Bulky(Supplier<Object> build) {}
 
   /** Whether the other side writes the {@code jsonrpc} member; Codex does not. */
   public enum Dialect {
@@ -65,6 +79,11 @@ public final class Peer {
 
   /** Takes one text. The stage ends once its reply, if it needs one, has been sent. */
   public CompletionStage<Void> receive(String text) {
+    return receive(text.getBytes(UTF_8));
+  }
+
+  /** As {@link #receive(String)}, in UTF-8, which spares a large text from being decoded whole. */
+  public CompletionStage<Void> receive(byte[] text) {
     Frame.Received received;
     try {
       received = Frame.parse(text);
@@ -83,7 +102,7 @@ public final class Peer {
       return CompletableFuture.completedFuture(null);
     }
     if (!received.batch()) {
-      return outcomes.get(0).thenAccept(outcome -> out.accept(reply(outcome)));
+      return outcomes.get(0).thenAccept(outcome -> out.accept(new Replies().next(outcome)));
     }
     return CompletableFuture.allOf(outcomes.toArray(CompletableFuture<?>[]::new))
         .thenRun(() -> out.accept(batchReply(outcomes)));
@@ -138,10 +157,7 @@ public final class Peer {
     String method = requireNonNull(frame.method);
     CompletionStage<?> result;
     try {
-      // Some client libraries send an empty array for no params.
-      boolean none =
-          frame.params == null || (frame.params.length() == 2 && frame.params.first() == '[');
-      result = handler.handle(method, none ? RawJson.EMPTY_OBJECT : requireNonNull(frame.params));
+      result = handler.handle(method, frame.paramsOrEmpty());
     } catch (RuntimeException e) {
       result = CompletableFuture.failedFuture(e);
     }
@@ -195,30 +211,47 @@ public final class Peer {
     return new RpcError(RpcError.INTERNAL_ERROR, "The server failed unexpectedly. See its log.");
   }
 
-  private static String batchReply(List<CompletableFuture<Outcome>> outcomes) {
-    List<String> replies = new ArrayList<>();
-    int length = 0;
-    for (CompletableFuture<Outcome> outcome : outcomes) {
-      String reply = reply(outcome.join());
-      if (reply.length() > SMALL_REPLY_CHARACTERS
-          && length + reply.length() > MAX_BATCH_REPLY_CHARACTERS) {
-        String why = "The batch's replies would pass 16 MiB. Make this call on its own.";
-        reply =
-            reply(
-                new Outcome(
-                    outcome.join().id(), null, new RpcError(RpcError.INVALID_REQUEST, why)));
+  private String batchReply(List<CompletableFuture<Outcome>> outcomes) {
+    Replies replies = new Replies();
+    StringJoiner batch = new StringJoiner(",", "[", "]");
+    outcomes.forEach(outcome -> batch.add(replies.next(outcome.join())));
+    return batch.toString();
+  }
+
+  /** The replies of one text. A large one that there is no room for becomes an error. */
+  private final class Replies {
+    private int length;
+    private boolean full;
+
+    String next(Outcome outcome) {
+      if (!full || !(outcome.result() instanceof Bulky)) {
+        String reply = reply(outcome);
+        if (reply.length() <= SMALL_REPLY_CHARACTERS || hasRoomFor(reply)) {
+          length += reply.length();
+          return reply;
+        }
       }
-      length += reply.length();
-      replies.add(reply);
+      full = true;
+      String why =
+          length == 0
+              ? "Too many large replies are on their way out."
+              : "The batch has no room for this reply. Make the call on its own.";
+      return reply(new Outcome(outcome.id(), null, handler.noRoom(why)));
     }
-    return "[" + String.join(",", replies) + "]";
+
+    private boolean hasRoomFor(String reply) {
+      return (length == 0 || length + reply.length() <= MAX_BATCH_REPLY_CHARACTERS)
+          && handler.hasRoomFor(reply, length);
+    }
   }
 
   private static String reply(Outcome outcome) {
+    Object result =
+        outcome.result() instanceof Bulky bulky ? bulky.build().get() : outcome.result();
     RpcError error = outcome.error();
     String member =
         error == null
-            ? "\"result\":" + Json.write(outcome.result())
+            ? "\"result\":" + Json.write(result)
             : "\"error\":"
                 + Json.write(new ErrorObject(error.code(), error.getMessage(), error.data()));
     return "{\"jsonrpc\":\"2.0\",\"id\":" + outcome.id() + "," + member + "}";

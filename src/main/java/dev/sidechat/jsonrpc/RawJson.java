@@ -1,29 +1,41 @@
 package dev.sidechat.jsonrpc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
+import dev.sidechat.memory.JsonCost;
 import dev.sidechat.text.Json;
 import java.io.IOException;
-import java.io.StringReader;
 
 /**
  * A well-formed JSON value within a message, not yet bound. Binding straight to a type keeps memory
  * near the size of the result, where a tree can take thirty times the size of the text.
  */
 public final class RawJson {
-  static final RawJson EMPTY_OBJECT = new RawJson("{}", 0, 2);
+  static final RawJson EMPTY_OBJECT = new RawJson("{}".getBytes(UTF_8), 0, 2, 0);
 
-  private static final int COPY_BELOW = 32 * 1024;
-
-  private final String source;
+  private final byte[] source;
   private final int start;
   private final int end;
+  private final long heapBytes;
 
-  RawJson(String source, int start, int end) {
+  RawJson(byte[] source, int start, int end, long heapBytes) {
     this.source = source;
     this.start = start;
     this.end = end;
+    this.heapBytes = heapBytes;
+  }
+
+  /** About the most heap that binding it takes. */
+  public long heapBytes() {
+    return heapBytes;
+  }
+
+  RawJson costlierBy(long bytes) {
+    return new RawJson(source, start, end, heapBytes + bytes);
   }
 
   public int length() {
@@ -36,14 +48,8 @@ public final class RawJson {
    * @throws RpcError invalid params, naming the field that does not fit
    */
   public <T> T as(Class<T> type) {
-    try {
-      if (length() < COPY_BELOW) {
-        return Json.MAPPER.readValue(toString(), type);
-      }
-      // Only a container or a string is this long, and those end by themselves.
-      StringReader reader = new StringReader(source);
-      reader.skip(start);
-      return Json.MAPPER.readValue(reader, type);
+    try (JsonParser parser = JsonCost.parser(Json.MAPPER.getFactory(), source, start, end)) {
+      return Json.MAPPER.readValue(parser, type);
     } catch (JsonMappingException e) {
       if (e instanceof ValueInstantiationException
           && e.getCause() instanceof RuntimeException cause) {
@@ -60,11 +66,11 @@ public final class RawJson {
   }
 
   char first() {
-    return source.charAt(start);
+    return (char) source[start];
   }
 
   @Override
   public String toString() {
-    return source.substring(start, end);
+    return new String(source, start, length(), UTF_8);
   }
 }

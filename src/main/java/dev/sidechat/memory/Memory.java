@@ -40,6 +40,25 @@ public final class Memory {
     return shelf;
   }
 
+  /**
+   * The allowance of work in progress. It has the part of the heap that the shelves do not use, and
+   * pushes out what can be rebuilt, but never what exists nowhere else.
+   */
+  public Allowance work(long heapBytes) {
+    // The rest is for the program itself, messages on their way in and replies on their way out.
+    long shared = Math.max(32 << 20, Math.min(heapBytes / 4 * 3, heapBytes / 8 * 7 - (56 << 20)));
+    long guaranteed = shared / 8;
+    return new Allowance(
+        shared,
+        wanted -> {
+          long room = Math.max(guaranteed, shared - irreplaceableBytes());
+          if (wanted > guaranteed && wanted <= room) {
+            trimTo(shared - wanted);
+          }
+          return room;
+        });
+  }
+
   public long maxBytes() {
     return maxBytes;
   }
@@ -59,7 +78,19 @@ public final class Memory {
   }
 
   void trim() {
-    while (usedBytes() > maxBytes) {
+    trimTo(maxBytes);
+  }
+
+  private long irreplaceableBytes() {
+    long bytes = 0;
+    for (Shelf<?, ?> shelf : shelves) {
+      bytes += shelf.tier() == Tier.ORIGINAL ? shelf.bytes() : shelf.pinnedBytes();
+    }
+    return bytes;
+  }
+
+  private void trimTo(long bytes) {
+    while (usedBytes() > bytes) {
       Optional<Shelf<?, ?>> victim =
           shelves.stream()
               .filter(shelf -> shelf.oldestUse() != Long.MAX_VALUE)

@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sidechat.access.User;
 import dev.sidechat.jsonrpc.Peer;
 import dev.sidechat.jsonrpc.RawJson;
+import dev.sidechat.jsonrpc.RpcError;
 import dev.sidechat.memory.Allowance;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionKey;
+import dev.sidechat.text.Utf8;
 import io.vertx.core.Future;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -32,6 +34,12 @@ public final class Connection {
   /** Beside its params: about what a running question's prompt and request take. */
   private static final long CALL_BYTES = 24 * 1024;
 
+  /** A question's params are copied this often on their way into a model's request. */
+  private static final int QUESTION_COPIES = 10;
+
+  /** A batch's reply is held in parts, joined and encoded, at up to this many bytes a character. */
+  private static final int BATCH_REPLY_BYTES = 8;
+
   /** What a subscription is to; one connection has at most one for each topic and session. */
   enum Topic {
     THREAD,
@@ -47,6 +55,7 @@ public final class Connection {
 
   private final MethodTable methods;
   private final Allowance allowance;
+  private final Allowance backlog;
   private final User user;
   private final boolean hearsEvents;
   private final Peer peer;
@@ -59,18 +68,20 @@ public final class Connection {
   public Connection(
       MethodTable methods,
       Allowance allowance,
+      Allowance backlog,
       User user,
       boolean hearsEvents,
       Consumer<String> out) {
     this.methods = methods;
     this.allowance = allowance;
+    this.backlog = backlog;
     this.user = user;
     this.hearsEvents = hearsEvents;
-    this.peer = new Peer(Peer.Dialect.STANDARD, this::handle, out);
+    this.peer = new Peer(Peer.Dialect.STANDARD, new Calls(), out);
   }
 
   /** Takes one message. The stage ends once its reply, if it needs one, has been sent. */
-  public CompletionStage<Void> receive(String text) {
+  public CompletionStage<Void> receive(byte[] text) {
     return peer.receive(text);
   }
 
@@ -150,11 +161,38 @@ public final class Connection {
     oneShots.getOrDefault(id, () -> {}).run();
   }
 
-  private CompletionStage<?> handle(String method, RawJson params) {
-    long bytes = CALL_BYTES + 2L * params.length();
-    if (!allowance.tryTake(bytes)) {
-      throw MethodTable.errorOf(Failure.overloaded("The server has too much work in progress."));
+  /** Admits calls and their replies for as long as the heap has room. */
+  private final class Calls implements Peer.Handler {
+    @Override
+    public CompletionStage<?> handle(String method, RawJson params) {
+      long copies = method.endsWith(".ask") ? (long) QUESTION_COPIES * params.length() : 0;
+      long bytes = CALL_BYTES + Math.max(params.heapBytes(), copies);
+      if (bytes > allowance.maxBytes()) {
+        throw MethodTable.errorOf(
+            new Failure(
+                Reason.LIMIT_EXCEEDED,
+                "The call needs more memory than the server has. Send less at once, or raise Java's heap."));
+      }
+      if (!allowance.tryTake(bytes)) {
+        throw noRoom("The server has no memory free for a call of this size.");
+      }
+      return enqueue(method, params, bytes);
     }
+
+    @Override
+    public boolean hasRoomFor(String reply, int before) {
+      long characters = (long) before + reply.length();
+      return (long) before + Utf8.length(reply) <= backlog.freeBytes()
+          && (before == 0 || characters * BATCH_REPLY_BYTES <= allowance.freeBytes());
+    }
+
+    @Override
+    public RpcError noRoom(String why) {
+      return MethodTable.errorOf(Failure.overloaded(why));
+    }
+  }
+
+  private CompletionStage<?> enqueue(String method, RawJson params, long bytes) {
     CompletableFuture<Object> reply = new CompletableFuture<>();
     waiting.add(
         () -> {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sidechat.access.Scope;
 import dev.sidechat.access.User;
 import dev.sidechat.context.Contexts;
+import dev.sidechat.jsonrpc.Peer;
 import dev.sidechat.notes.Notes;
 import dev.sidechat.rpc.Connection.Topic;
 import dev.sidechat.rpc.MethodTable.SessionParams;
@@ -162,7 +163,7 @@ public final class SessionMethods {
     }
   }
 
-  private Future<HistoryPage> history(SessionKey key, HistoryParams params) {
+  private Future<Peer.Bulky> history(SessionKey key, HistoryParams params) {
     int limit = limit(params.limit());
     if (Stream.of(params.before(), params.after(), params.around()).filter(Objects::nonNull).count()
         > 1) {
@@ -174,13 +175,15 @@ public final class SessionMethods {
         .map(
             all -> {
               if (params.around() != null) {
-                return HistoryPage.around(all, indexOf(all, params.around()), limit);
+                int middle = indexOf(all, params.around());
+                return new Peer.Bulky(() -> HistoryPage.around(all, middle, limit));
               }
               if (params.after() != null) {
-                return HistoryPage.forward(all, indexOf(all, params.after()) + 1, limit);
+                int start = indexOf(all, params.after()) + 1;
+                return new Peer.Bulky(() -> HistoryPage.forward(all, start, limit));
               }
-              return HistoryPage.backward(
-                  all, params.before() == null ? all.size() : indexOf(all, params.before()), limit);
+              int end = params.before() == null ? all.size() : indexOf(all, params.before());
+              return new Peer.Bulky(() -> HistoryPage.backward(all, end, limit));
             });
   }
 

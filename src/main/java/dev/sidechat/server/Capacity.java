@@ -23,12 +23,14 @@ public final class Capacity {
   private final int maxConnections;
   private final AtomicInteger connections = new AtomicInteger();
   private final Allowance backlog;
+  private final Allowance intake;
   private final Set<Turn> queue = new LinkedHashSet<>();
   private int freeTurns;
 
   public Capacity(long heapBytes, int maxConnections) {
     this.maxConnections = maxConnections;
-    this.backlog = new Allowance(heapBytes / 4);
+    this.backlog = new Allowance(heapBytes / 8);
+    this.intake = new Allowance(heapBytes / 16);
     this.freeTurns = (int) Math.max(1, Math.min(8, heapBytes >> 28));
   }
 
@@ -47,6 +49,11 @@ public final class Capacity {
   /** For bytes that were written and that the client has not read. */
   Allowance backlog() {
     return backlog;
+  }
+
+  /** For the starts of messages that are still arriving and have no turn. */
+  Allowance intake() {
+    return intake;
   }
 
   /**

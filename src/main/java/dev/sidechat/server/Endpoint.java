@@ -18,6 +18,6 @@ public record Endpoint(
     Allowance work) {
 
   public Connection connect(User user, boolean hearsEvents, Consumer<String> out) {
-    return new Connection(methods, work, user, hearsEvents, out);
+    return new Connection(methods, work, capacity.backlog(), user, hearsEvents, out);
   }
 }

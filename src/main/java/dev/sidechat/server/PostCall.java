@@ -1,7 +1,5 @@
 package dev.sidechat.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sidechat.access.User;
 import dev.sidechat.memory.Allowance;
 import dev.sidechat.rpc.Connection;
@@ -17,7 +15,7 @@ final class PostCall {
   private final Endpoint endpoint;
   private final HttpServerRequest request;
   private final Connection connection;
-  private Buffer body = Buffer.buffer();
+  private final Upload body;
   private Capacity.@Nullable Turn turn;
   private long deadline = -1;
   private boolean refused;
@@ -25,6 +23,7 @@ final class PostCall {
   PostCall(Endpoint endpoint, RoutingContext routing, User user) {
     this.endpoint = endpoint;
     this.request = routing.request();
+    this.body = new Upload(endpoint.capacity());
     this.connection = endpoint.connect(user, /* hearsEvents= */ false, this::reply);
     routing.addEndHandler(ended -> close());
   }
@@ -46,7 +45,11 @@ final class PostCall {
       refuseAsTooLarge();
       return;
     }
-    body.appendBuffer(chunk);
+    if (!body.tryAdd(chunk)) {
+      refused = true;
+      Routes.overloaded(request, "Too many large messages are arriving.");
+      return;
+    }
     if (turn == null && body.length() > Capacity.LARGE_MESSAGE_BYTES) {
       request.pause();
       turn =
@@ -69,8 +72,7 @@ final class PostCall {
       return;
     }
 
-    String text = body.toString(UTF_8);
-    body = Buffer.buffer(0);
+    byte[] text = body.finish();
     endpoint
         .loop()
         .execute(
@@ -127,6 +129,7 @@ final class PostCall {
   }
 
   private void close() {
+    body.discard();
     endTurn();
     endpoint.capacity().disconnect();
     endpoint.loop().execute(connection::close);

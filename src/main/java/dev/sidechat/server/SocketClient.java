@@ -1,8 +1,5 @@
 package dev.sidechat.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElseGet;
-
 import dev.sidechat.access.User;
 import dev.sidechat.rpc.Connection;
 import io.netty.buffer.ByteBuf;
@@ -10,7 +7,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.vertx.core.Context;
-import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
@@ -32,13 +28,13 @@ final class SocketClient {
   private static final short UNSUPPORTED = 1003;
   private static final short EXPIRED = 1008;
   private static final short TOO_LARGE = 1009;
-  private static final short TOO_SLOW = 1013;
+  private static final short TRY_LATER = 1013;
 
   private static final long PING_AFTER_MS = 15_000;
   private static final long DEAD_AFTER_MS = 45_000;
   private static final long STALLED_AFTER_MS = 10_000;
   private static final long CLOSE_PATIENCE_MS = 30_000;
-  private static final long MAX_BACKLOG_BYTES = 32 << 20;
+  private static final long CROWDED_PATIENCE_MS = 2000;
 
   private final Endpoint endpoint;
   private final ServerWebSocket socket;
@@ -46,13 +42,14 @@ final class SocketClient {
   private final EventLoop ownLoop = new EventLoop(context);
   private final Channel channel;
   private final Connection connection;
-  private @Nullable Buffer fragments;
+  private final Upload fragments;
+  private final Outbox outbox;
   private int unframedBytes;
   private Capacity.@Nullable Turn turn;
   private long turnSince = Long.MAX_VALUE;
   private long heardAt;
   private long pingedAt;
-  private long backlogBytes;
+
   private long lastUnread;
   private long readAt;
   private long expiry = -1;
@@ -66,6 +63,8 @@ final class SocketClient {
       Consumer<SocketClient> onClosed) {
     this.endpoint = endpoint;
     this.socket = socket;
+    this.outbox = new Outbox(socket, endpoint.capacity().backlog(), this::wasRead);
+    this.fragments = new Upload(endpoint.capacity());
     this.channel = ((ConnectionBase) upgraded).channel();
     this.connection =
         endpoint.connect(user, /* hearsEvents= */ true, text -> ownLoop.execute(() -> send(text)));
@@ -81,10 +80,8 @@ final class SocketClient {
                 pipeline.fireChannelRead(bytes);
               }
             });
-    socket
-        .frameHandler(this::take)
-        .drainHandler(unused -> socket.resume())
-        .exceptionHandler(cause -> {});
+    socket.frameHandler(this::take).exceptionHandler(cause -> {});
+
     socket.closeHandler(
         unused -> {
           release();
@@ -113,13 +110,15 @@ final class SocketClient {
           if (turn != null && turnSince == Long.MAX_VALUE) {
             heardAt = now;
           }
-          if (isClosing()
-              ? now - closingSince > CLOSE_PATIENCE_MS
-              : now - heardAt > DEAD_AFTER_MS && unread == 0) {
+          boolean gone =
+              isClosing()
+                  ? now - closingSince > CLOSE_PATIENCE_MS
+                  : now - heardAt > DEAD_AFTER_MS && unread == 0;
+          if (gone || (outbox.crowdsOthers() && now - readAt > CROWDED_PATIENCE_MS)) {
             // From the pipeline's head, since Vert.x would first wait to flush a close frame.
             var unused = channel.pipeline().firstContext().close();
           } else if (now - readAt > STALLED_AFTER_MS || now - turnSince > Capacity.MAX_TURN_MS) {
-            close(TOO_SLOW, "The connection is too slow.");
+            close(TRY_LATER, "The connection is too slow.");
           } else if (!isClosing() && now - Math.max(heardAt, pingedAt) > PING_AFTER_MS) {
             pingedAt = now;
             socket.writePing(Buffer.buffer());
@@ -127,11 +126,14 @@ final class SocketClient {
         });
   }
 
-  /** From any thread. The close frame follows all that was sent before it. */
+  /** From any thread. The close frame follows all that was sent, unless the client is too slow. */
   void close(short code, String why) {
     ownLoop.execute(
         () -> {
           if (!isClosing()) {
+            if (code != TRY_LATER) {
+              outbox.flush();
+            }
             release();
             socket.resume().close(code, why);
           }
@@ -141,7 +143,7 @@ final class SocketClient {
   private void arrived(int bytes) {
     heardAt = now();
     unframedBytes += bytes;
-    int pending = unframedBytes + (fragments == null ? 0 : fragments.length());
+    int pending = unframedBytes + fragments.length();
     if (turn == null && !isClosing() && pending > Capacity.LARGE_MESSAGE_BYTES) {
       channel.config().setAutoRead(false);
       turn =
@@ -164,24 +166,21 @@ final class SocketClient {
     if (frame.isBinary()) {
       close(UNSUPPORTED, "Send JSON-RPC as text messages.");
     } else if (frame.isText() && frame.isFinal()) {
-      dispatch(frame.textData());
+      dispatch(frame.binaryData().getBytes());
     } else if (frame.isText() || frame.isContinuation()) {
-      Buffer joined = requireNonNullElseGet(fragments, Buffer::buffer);
-      if (joined.length() + frame.binaryData().length() > Connection.MAX_MESSAGE_BYTES) {
+      if (fragments.length() + frame.binaryData().length() > Connection.MAX_MESSAGE_BYTES) {
         close(TOO_LARGE, "The message is over the limit of 16 MiB.");
-        return;
+      } else if (!fragments.tryAdd(frame.binaryData())) {
+        close(TRY_LATER, "Too many large messages are arriving.");
+      } else if (frame.isFinal()) {
+        dispatch(fragments.finish());
       }
-      joined.appendBuffer(frame.binaryData());
-      fragments = frame.isFinal() ? null : joined;
-      if (frame.isFinal()) {
-        dispatch(joined.toString(UTF_8));
-      }
-    } else if (fragments == null) {
+    } else if (fragments.length() == 0) {
       endTurn();
     }
   }
 
-  private void dispatch(String text) {
+  private void dispatch(byte[] text) {
     endpoint
         .loop()
         .execute(
@@ -192,39 +191,20 @@ final class SocketClient {
   }
 
   private void send(String text) {
-    if (isClosing()) {
-      return;
-    }
-    // A reader that keeps up is never closed for the backlog of others.
-    int bytes = text.length();
-    boolean counted = socket.writeQueueFull() || bytes > Capacity.LARGE_MESSAGE_BYTES;
-    if (counted
-        && (backlogBytes + bytes > MAX_BACKLOG_BYTES
-            || !endpoint.capacity().backlog().tryTake(bytes))) {
-      close(TOO_SLOW, "Too much is waiting to be read.");
-      return;
-    }
-    Future<Void> written = socket.writeFinalTextFrame(text);
-    if (counted) {
-      backlogBytes += bytes;
-      written.onComplete(
-          outcome -> {
-            backlogBytes -= bytes;
-            endpoint.capacity().backlog().giveBack(bytes);
-            if (outcome.succeeded()) {
-              readAt = now();
-              heardAt = readAt;
-            }
-          });
-    }
-    if (socket.writeQueueFull()) {
-      socket.pause();
+    if (!isClosing() && !outbox.trySend(text)) {
+      close(TRY_LATER, "Too much is waiting to be read.");
     }
   }
 
+  private void wasRead() {
+    readAt = now();
+    heardAt = readAt;
+  }
+
   private void release() {
+    outbox.discard();
     closingSince = Math.min(closingSince, now());
-    fragments = null;
+    fragments.discard();
     endTurn();
     endpoint.vertx().cancelTimer(expiry);
     // Later, because this may be in the middle of telling subscribers of an event.

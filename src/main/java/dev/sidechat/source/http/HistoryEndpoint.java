@@ -3,9 +3,12 @@ package dev.sidechat.source.http;
 import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import dev.sidechat.memory.Allowance;
+import dev.sidechat.memory.Chunks;
+import dev.sidechat.memory.JsonCost;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.source.chat.ChatMessage;
@@ -26,6 +29,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +66,9 @@ final class HistoryEndpoint {
 
   /** One request, which reports its progress and can be stopped. */
   final class Fetch {
-    private final Promise<Buffer> body = Promise.promise();
-    private final Buffer received = Buffer.buffer();
+    private final Promise<Void> body = Promise.promise();
+    private final Chunks received = new Chunks();
+    private long taken;
     private @Nullable HttpClientRequest request;
 
     Future<Page> page(String id, @Nullable String after) {
@@ -79,18 +84,41 @@ final class HistoryEndpoint {
           .request(options)
           .compose(this::send)
           .compose(this::collect)
-          .onComplete(unused -> body.tryComplete(received), this::stop);
+          .onComplete(unused -> body.tryComplete(), this::stop);
       return body.future()
-          .compose(
-              bytes ->
-                  bytes.length() < PARSE_ON_WORKER_BYTES
-                      ? succeededFuture(parse(bytes))
-                      : vertx.executeBlocking(() -> parse(bytes), false))
-          .andThen(outcome -> allowance.giveBack(received.length()));
+          .compose(whole -> bind(received.drain()))
+          .andThen(outcome -> allowance.giveBack(taken));
     }
 
-    int receivedBytes() {
-      return received.length();
+    /** Grows for as long as the reply arrives. */
+    long progress() {
+      return taken;
+    }
+
+    private Future<Page> bind(byte[] json) {
+      return work(json, () -> cost(json))
+          .compose(
+              cost -> {
+                reserve(json.length + cost);
+                return work(json, () -> parse(json));
+              });
+    }
+
+    private <T> Future<T> work(byte[] json, Supplier<T> job) {
+      return json.length < PARSE_ON_WORKER_BYTES
+          ? succeededFuture(job.get())
+          : vertx.executeBlocking(job::get, false);
+    }
+
+    /** Raises what this request holds of the allowance to {@code bytes}. */
+    private void reserve(long bytes) {
+      if (bytes > allowance.maxBytes()) {
+        throw unavailable("sent more than one reply may hold with this much Java heap");
+      }
+      if (!allowance.tryTake(bytes - taken)) {
+        throw Failure.overloaded("The server has no memory free for a history of this size.");
+      }
+      taken = bytes;
     }
 
     void stop(Throwable cause) {
@@ -124,16 +152,20 @@ final class HistoryEndpoint {
     }
 
     private void take(Buffer chunk) {
-      long limit = Math.min(MAX_REPLY_BYTES, allowance.maxBytes() / 2);
       if (body.future().isComplete()) {
         return;
       }
-      if (received.length() + (long) chunk.length() > limit) {
-        stop(unavailable("sent more than the " + (limit >> 20) + " MiB that one reply may hold"));
-      } else if (allowance.tryTake(chunk.length())) {
-        received.appendBuffer(chunk);
-      } else {
-        stop(Failure.overloaded("Too many histories are being read at once."));
+      long length = received.length() + (long) chunk.length();
+      try {
+        if (length > MAX_REPLY_BYTES) {
+          throw unavailable(
+              "sent more than the " + (MAX_REPLY_BYTES >> 20) + " MiB that one reply may hold");
+        }
+        // Joining the chunks holds them twice.
+        reserve(2 * length);
+        received.add(chunk.getBytes());
+      } catch (Failure refusal) {
+        stop(refusal);
       }
     }
   }
@@ -148,13 +180,32 @@ final class HistoryEndpoint {
         "The history endpoint " + what + ". Check --history-url, and try again.");
   }
 
-  private static Page parse(Buffer bytes) {
-    try {
+  private static long cost(byte[] json) {
+    JsonCost cost = new JsonCost();
+    try (JsonParser parser = parser(json)) {
+      parser.nextToken();
+      cost.skip(parser);
+      return cost.heapBytes();
+    } catch (IOException e) {
+      throw notJson(e);
+    }
+  }
+
+  private static JsonParser parser(byte[] json) throws IOException {
+    return JsonCost.parser(Json.MAPPER.getFactory(), json, 0, json.length);
+  }
+
+  private static Failure notJson(IOException e) {
+    return unavailable("sent something that is not JSON" + Json.where(e));
+  }
+
+  private static Page parse(byte[] json) {
+    try (JsonParser parser = parser(json)) {
       Page page =
           Json.MAPPER
               .readerFor(Page.class)
               .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .readValue(bytes.getBytes());
+              .readValue(parser);
       if (page == null) {
         throw unavailable("sent null instead of a history");
       }
@@ -165,7 +216,7 @@ final class HistoryEndpoint {
               ? failure.getMessage()
               : Json.describe(e, "reply"));
     } catch (IOException e) {
-      throw unavailable("sent something that is not JSON" + Json.where(e));
+      throw notJson(e);
     }
   }
 

@@ -129,7 +129,7 @@ public final class HttpSource implements SessionSource {
 
     @Override
     public long progress() {
-      return fetch == null ? 0 : fetch.receivedBytes();
+      return fetch == null ? 0 : fetch.progress();
     }
 
     @Override
