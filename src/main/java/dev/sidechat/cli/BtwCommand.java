@@ -7,6 +7,7 @@ import dev.sidechat.cli.tui.Printable;
 import dev.sidechat.cli.tui.SessionLabels;
 import dev.sidechat.model.Thinking;
 import dev.sidechat.session.Failure;
+import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionInfo;
 import java.util.HashMap;
 import java.util.List;
@@ -60,6 +61,13 @@ final class BtwCommand implements Callable<Integer> {
     Link link = linking.open(this::heard);
     SessionFinder finder = new SessionFinder(link::call);
     SessionInfo chosen = session == null ? finder.newestHere() : finder.named(session);
+    if (link.isLocal()
+        && SessionFinder.isUnread(chosen)
+        && chosen.sessionKey().source().equals("push")) {
+      throw new Failure(
+          Reason.SESSION_NOT_FOUND,
+          "A push: session lives in its server, and none is in use. Start it, or check --state-dir.");
+    }
     Output.tell("Asking about " + SessionLabels.describe(chosen) + ".");
     params.put("sessionKey", chosen.sessionKey().toString());
 

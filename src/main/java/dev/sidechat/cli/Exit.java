@@ -19,10 +19,31 @@ final class Exit {
   /** {@code EX_TEMPFAIL} of sysexits.h: the same command may work later. */
   static final int RETRYABLE = 75;
 
+  /** As a shell reports a program that SIGINT ended. */
+  static final int INTERRUPTED = 130;
+
   /** As a shell reports a program that SIGPIPE ended. */
   static final int OUTPUT_CLOSED = 141;
 
+  private static volatile boolean underWay;
+
   private Exit() {}
+
+  /** Runs {@code cleanUp} when the JVM ends, as on Ctrl-C. */
+  static void atExit(Runnable cleanUp) {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  underWay = true;
+                  cleanUp.run();
+                }));
+  }
+
+  /** Whether a clean-up has begun, so that what fails now only follows from it. */
+  static boolean underWay() {
+    return underWay;
+  }
 
   /** What was thrown here or by the server, as one kind of thing. */
   static Failure failure(Throwable thrown) {

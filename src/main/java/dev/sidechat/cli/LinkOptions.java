@@ -27,7 +27,7 @@ final class LinkOptions {
   /** The link also closes on Ctrl-C, which cancels its question and ends a model's program. */
   Link open(Link.Events events) {
     Link link = local ? Link.openLocal(answering, events) : Link.open(answering, events);
-    Runtime.getRuntime().addShutdownHook(new Thread(link::close));
+    Exit.atExit(link::close);
     if (!link.isLocal()) {
       warnOfIgnored();
     }

@@ -39,8 +39,11 @@ public final class Main {
       args.add(0, DEFAULT_COMMAND);
     }
     Logs.configure(Logs.Format.TEXT);
-    // Reading a command's annotations is slow on a cold JVM, so only the named one is read.
     String name = args.get(0).equals("side") ? "btw" : args.get(0);
+    if (List.of("btw", "note", "sessions", "tui").contains(name)) {
+      Link.preload();
+    }
+    // Reading a command's annotations is slow on a cold JVM, so only the named one is read.
     List<String> needed = COMMANDS.contains(name) ? List.of(name) : COMMANDS;
     System.exit(commandLine(needed).execute(args.toArray(String[]::new)));
   }
@@ -72,6 +75,7 @@ public final class Main {
                     .description("Show this help.")
                     .build());
       }
+      command.getCommandSpec().usageMessage().abbreviateSynopsis(true);
       line.addSubcommand(name, command);
     }
     return line.registerConverter(Duration.class, Units::duration)
@@ -111,6 +115,9 @@ public final class Main {
   }
 
   private static int failed(Exception thrown, CommandLine command) {
+    if (Exit.underWay()) {
+      return Exit.INTERRUPTED;
+    }
     if (thrown instanceof Output.Closed closed) {
       if (closed.byReader()) {
         return Exit.OUTPUT_CLOSED;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.cli.tui.SessionLabels;
+import dev.sidechat.command.NoteAction;
 import dev.sidechat.notes.Notes;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionInfo;
@@ -38,7 +39,7 @@ final class NoteCommand implements Callable<Integer> {
       description = "A key, or a unique part of an id or title.")
   private @Nullable String session;
 
-  @Option(names = "--json", description = "Print {sessionKey, reply, notes, hint} as JSON.")
+  @Option(names = "--json", description = "Print the outcome as JSON.")
   private boolean json;
 
   @Parameters(
@@ -46,22 +47,38 @@ final class NoteCommand implements Callable<Integer> {
       description = "The note, or - to read it from standard input; or list, remove N or clear.")
   private List<String> words = List.of();
 
-  private record Outcome(String sessionKey, String reply, JsonNode notes, @Nullable String hint) {}
+  /** {@code note} is the one that was added, and {@code notes} those that were listed. */
+  private record Outcome(
+      String sessionKey,
+      String reply,
+      @Nullable JsonNode note,
+      @Nullable JsonNode notes,
+      @Nullable String hint) {}
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    String text = text();
+    boolean piped = words.equals(List.of("-"));
+    String text = (piped ? input.read(Notes.MAX_NOTE_BYTES) : String.join(" ", words)).strip();
+    if (text.isEmpty() && !words.isEmpty()) {
+      throw Failure.invalid("The note is blank.");
+    }
     Link link = linking.open();
     SessionFinder finder = new SessionFinder(link::call);
     SessionInfo chosen = session == null ? choose(finder.candidatesHere()) : finder.named(session);
+    String key = chosen.sessionKey().toString();
     Output.tell(
-        chosen.equals(SessionInfo.of(chosen.sessionKey()))
-            ? "Nothing is known of "
-                + chosen.sessionKey()
-                + " just now; its notes wait under that key."
+        SessionFinder.isUnread(chosen)
+            ? "Nothing is known of " + key + " just now; its notes wait under that key."
             : "Notes of " + SessionLabels.describe(chosen) + ".");
 
-    Outcome outcome = run(link, chosen.sessionKey().toString(), text);
+    NoteAction action = piped ? new NoteAction(NoteAction.Kind.ADD, 0) : NoteAction.parse(text);
+    Outcome outcome =
+        switch (action.kind()) {
+          case ADD -> add(link, key, text);
+          case USAGE, LIST -> list(link, key);
+          case REMOVE -> remove(link, key, action.position());
+          case CLEAR -> new Outcome(key, run(link, key, "clear"), null, null, null);
+        };
     if (json) {
       Output.json(outcome);
     } else {
@@ -71,36 +88,35 @@ final class NoteCommand implements Callable<Integer> {
     return 0;
   }
 
-  private String text() throws InterruptedException {
-    if (words.isEmpty()) {
-      return "list";
-    }
-    String text =
-        words.equals(List.of("-")) ? input.read(Notes.MAX_NOTE_BYTES) : String.join(" ", words);
-    if (text.isBlank()) {
-      throw Failure.invalid("The note is blank.");
-    }
-    return text;
+  private static Outcome add(Link link, String key, String text) {
+    JsonNode added = link.call("notes.add", Map.of("sessionKey", key, "text", text)).join();
+    return new Outcome(
+        key, added.path("ack").asText(), added.get("note"), null, added.path("hint").textValue());
   }
 
-  private static Outcome run(Link link, String sessionKey, String text) {
-    String reply =
-        link.call("commands.run", Map.of("sessionKey", sessionKey, "line", "/note " + text))
-            .join()
-            .path("reply")
-            .asText();
-    if (reply.startsWith("There is no note")) {
+  /** The worded list ends with the hint while a note is pending, and that belongs on stderr. */
+  private static Outcome list(Link link, String key) {
+    JsonNode listed = link.call("notes.list", Map.of("sessionKey", key)).join();
+    String hint = listed.path("hint").textValue();
+    String reply = run(link, key, "list");
+    boolean hinted = hint != null && reply.endsWith(hint);
+    String lines = hinted ? reply.substring(0, reply.lastIndexOf(hint)).strip() : reply;
+    return new Outcome(key, lines, null, listed.get("notes"), hinted ? hint : null);
+  }
+
+  private static Outcome remove(Link link, String key, int position) {
+    if (!link.call("notes.list", Map.of("sessionKey", key))
+        .join()
+        .path("notes")
+        .has(position - 1)) {
       throw Failure.invalid("There is no note with that number. See `sidechat note list`.");
     }
-    JsonNode now = link.call("notes.list", Map.of("sessionKey", sessionKey)).join();
-    String ending = "\n\n" + now.path("hint").asText();
-    return reply.endsWith(ending)
-        ? new Outcome(
-            sessionKey,
-            reply.substring(0, reply.length() - ending.length()),
-            now.path("notes"),
-            ending.strip())
-        : new Outcome(sessionKey, reply, now.path("notes"), null);
+    return new Outcome(key, run(link, key, "remove " + position), null, null, null);
+  }
+
+  private static String run(Link link, String key, String arguments) {
+    Map<String, String> params = Map.of("sessionKey", key, "line", "/note " + arguments);
+    return link.call("commands.run", params).join().path("reply").asText();
   }
 
   private static SessionInfo choose(List<SessionInfo> candidates) throws IOException {

@@ -95,11 +95,18 @@ final class SessionFinder {
       if (reason != Reason.SESSION_NOT_FOUND) {
         return SessionInfo.of(key);
       }
+      Optional<SessionInfo> match = matching(name);
+      if (match.isEmpty() && ON_DISK.contains(key.source())) {
+        throw unknown(name);
+      }
       // A host's session may come later, and its notes wait for it.
-      return matching(name)
-          .or(() -> Optional.of(SessionInfo.of(key)).filter(all -> !ON_DISK.contains(key.source())))
-          .orElseThrow(() -> unknown(name));
+      return match.orElse(SessionInfo.of(key));
     }
+  }
+
+  /** Whether {@link #named} had nothing but the key to go by. */
+  static boolean isUnread(SessionInfo session) {
+    return session.equals(SessionInfo.of(session.sessionKey()));
   }
 
   /** The first few, a line each. */

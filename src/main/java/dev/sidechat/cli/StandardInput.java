@@ -50,7 +50,7 @@ final class StandardInput {
 
   /** The piped text, which is empty at a terminal. Past {@code maxBytes} it is refused at once. */
   String read(int maxBytes) throws InterruptedException {
-    if (isTerminal()) {
+    if (isTerminal() || wasClosed()) {
       return "";
     }
     BlockingQueue<byte[]> chunks = new SynchronousQueue<>();
@@ -77,6 +77,15 @@ final class StandardInput {
     }
     String text = all.toString(UTF_8);
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+
+  /** A closed descriptor 0 goes to the first file that the JVM opens, which is its own image. */
+  private static boolean wasClosed() {
+    try {
+      return Files.isSameFile(DEVICE, Path.of(System.getProperty("java.home"), "lib", "modules"));
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private byte @Nullable [] more(BlockingQueue<byte[]> chunks) throws InterruptedException {

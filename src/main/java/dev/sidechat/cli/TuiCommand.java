@@ -47,7 +47,7 @@ final class TuiCommand implements Callable<Integer> {
       linking.warnOfIgnored();
     }
     StandingLink link = new StandingLink(linking.answering);
-    Runtime.getRuntime().addShutdownHook(new Thread(link::close));
+    Exit.atExit(link::close);
     return link;
   }
 

@@ -8,16 +8,12 @@ import dev.sidechat.text.Lines;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out {@code /note} in all its forms and words the reply, for any plain-text surface. */
 public final class NoteCommands {
-  private static final Pattern REMOVE =
-      Pattern.compile("remove[\\s\\p{Z}]+(-?\\d+)", Pattern.CASE_INSENSITIVE);
   private static final int EXCERPT_CHARACTERS = 80;
 
   private final Notes notes;
@@ -28,21 +24,14 @@ public final class NoteCommands {
 
   /** {@code command} is of the kind {@code NOTE}. The caller has checked access. */
   public Future<String> run(SessionKey key, Command command) {
-    String text = command.text();
-    if (text.isEmpty()) {
-      return list(key).map(list -> command.usage() + "\n\n" + list);
-    }
-    if (text.equalsIgnoreCase("list")) {
-      return list(key);
-    }
-    if (text.equalsIgnoreCase("clear")) {
-      return notes.clear(key).map("Notes cleared.");
-    }
-    Matcher remove = REMOVE.matcher(text);
-    if (remove.matches()) {
-      return remove(key, remove.group(1), command.name());
-    }
-    return notes.add(key, text).map(added -> withHint(added.ack(), added.hint()));
+    NoteAction action = NoteAction.parse(command.text());
+    return switch (action.kind()) {
+      case USAGE -> list(key).map(list -> command.usage() + "\n\n" + list);
+      case LIST -> list(key);
+      case CLEAR -> notes.clear(key).map("Notes cleared.");
+      case REMOVE -> remove(key, action.position(), command.name());
+      case ADD -> notes.add(key, command.text()).map(added -> withHint(added.ack(), added.hint()));
+    };
   }
 
   private Future<String> list(SessionKey key) {
@@ -57,9 +46,7 @@ public final class NoteCommands {
     return withHint(lines, all.stream().anyMatch(Note::pending) ? notes.hint(key) : null);
   }
 
-  private Future<String> remove(SessionKey key, String number, String name) {
-    // The cast saturates, so a number of any length is merely out of range.
-    int position = (int) Double.parseDouble(number);
+  private Future<String> remove(SessionKey key, int position, String name) {
     return notes
         .removeAt(key, position)
         .map(

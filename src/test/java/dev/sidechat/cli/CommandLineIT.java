@@ -162,6 +162,20 @@ class CommandLineIT {
   }
 
   @Test
+  void endsQuietlyOnASignal() throws Exception {
+    model.script(request -> Script.text("so far").thenHang());
+    Launched btw = start(command(shop, "btw", "why?"));
+    btw.process.getOutputStream().close();
+    Tmux.patiently().until(() -> btw.out().equals("so far"));
+
+    btw.process.destroy();
+
+    assertThat(btw.exitCode()).isNotZero();
+    assertThat(btw.err()).hasLineCount(1);
+    Tmux.patiently().until(() -> model.awaitRequest(0).aborted());
+  }
+
+  @Test
   void usesTheRunningServerAndCancelsThereOnCtrlC() throws Exception {
     model.script(request -> Script.text("so far").thenHang());
     try (Launched server = Launched.serve(home, env);
