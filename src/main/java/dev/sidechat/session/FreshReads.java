@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * before it asked: those who come during one read share the next.
  */
 final class FreshReads {
+  /** A timeout is late by at most the time between two looks at the reader's progress. */
+  private static final int LOOKS_A_SILENCE = 10;
+
   private static final class Read {
     final Promise<Session> result = Promise.promise();
     int waiters;
@@ -78,7 +81,7 @@ final class FreshReads {
             .compose(unused -> reader.read())
             .compose(fresh -> current == read ? accept.apply(fresh) : succeededFuture(fresh));
     if (!session.isComplete()) {
-      expectProgress(reader.progress());
+      expectProgress(reader.progress(), System.nanoTime());
     }
     session.onComplete(outcome -> finish(read, outcome));
   }
@@ -92,15 +95,18 @@ final class FreshReads {
     }
   }
 
-  private void expectProgress(long seen) {
+  private void expectProgress(long seen, long sinceNanos) {
     timer =
         vertx.setTimer(
-            silence.toMillis(),
+            Math.max(1, silence.toMillis() / LOOKS_A_SILENCE),
             id -> {
-              if (reader.progress() == seen) {
+              long progress = reader.progress();
+              if (progress != seen) {
+                expectProgress(progress, System.nanoTime());
+              } else if (silence.minusNanos(System.nanoTime() - sinceNanos).isNegative()) {
                 timeOut();
               } else {
-                expectProgress(reader.progress());
+                expectProgress(seen, sinceNanos);
               }
             });
   }

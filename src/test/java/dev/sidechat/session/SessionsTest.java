@@ -25,6 +25,7 @@ class SessionsTest {
   private final Loop loop = new Loop();
   private final List<Promise<Session>> reads = new CopyOnWriteArrayList<>();
   private final AtomicInteger aborts = new AtomicInteger();
+  private final AtomicInteger progress = new AtomicInteger();
 
   private final SessionSource source =
       new SessionSource() {
@@ -45,6 +46,11 @@ class SessionsTest {
             public Future<Session> read() {
               reads.add(Promise.promise());
               return reads.get(reads.size() - 1).future();
+            }
+
+            @Override
+            public long progress() {
+              return progress.get();
             }
 
             @Override
@@ -106,6 +112,21 @@ class SessionsTest {
               return read;
             });
     assertThat(next.transcript().get(0).text()).isEqualTo("fresh");
+  }
+
+  @Test
+  void aReadThatStallsAfterItsFirstBytesIsNotGivenASecondTimeout() {
+    Sessions sessions = sessions(Duration.ofSeconds(1));
+    assertThatThrownBy(
+            () ->
+                loop.await(
+                    () -> {
+                      Future<Session> read = sessions.read(KEY);
+                      progress.incrementAndGet();
+                      loop.vertx.setTimer(1990, id -> reads.get(0).complete(session("late")));
+                      return read;
+                    }))
+        .hasMessageContaining("--ask-timeout");
   }
 
   @Test
