@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a bearer token into a user: the access token itself, or a JWT that is signed with it. */
 public final class Tokens {
+  /** How far the clock of a token's issuer may be ahead of ours. */
+  private static final Duration CLOCK_SLACK = Duration.ofMinutes(1);
+
   private final Vertx vertx;
   private final String accessToken;
   private final InstantSource clock;
@@ -74,6 +77,10 @@ public final class Tokens {
     if (expiresAt <= clock.millis()) {
       throw Failure.invalid("The token's lifetime is over.");
     }
+    if (claims.getValue("nbf") instanceof Number notBefore
+        && notBefore.doubleValue() > clock.instant().plus(CLOCK_SLACK).getEpochSecond()) {
+      throw Failure.invalid("The token's lifetime has not begun.");
+    }
     List<String> granted = List.of(scope.split(" "));
     return new User(
         name,
@@ -97,7 +104,7 @@ public final class Tokens {
                       new PubSecKeyOptions()
                           .setAlgorithm("HS256")
                           .setBuffer(Buffer.buffer(accessToken)))
-                  .setJWTOptions(new JWTOptions().setIgnoreExpiration(true).setLeeway(60)));
+                  .setJWTOptions(new JWTOptions().setIgnoreExpiration(true)));
     }
     return jwt;
   }
