@@ -43,7 +43,18 @@ public record Command(Kind kind, String text, @JsonIgnore String name) {
           case "btw" -> btw == BtwMode.ASK ? Kind.ASK : Kind.NOTE;
           default -> Kind.HELP;
         };
-    return new Command(kind, line.substring(start.end()).strip(), name);
+    return new Command(kind, trimmed(line.substring(start.end())), name);
+  }
+
+  /** {@link String#strip} leaves no-break spaces, with which "list" would be taken for a note. */
+  private static String trimmed(String text) {
+    int end = text.length();
+    while (end > 0
+        && (Character.isWhitespace(text.charAt(end - 1))
+            || Character.isSpaceChar(text.charAt(end - 1)))) {
+      end--;
+    }
+    return text.substring(0, end).stripLeading();
   }
 
   /** Whether it calls for a model, which a bare {@code /side} does not. */

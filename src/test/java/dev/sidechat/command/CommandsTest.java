@@ -38,6 +38,7 @@ class CommandsTest {
     "/btw why?, ASK, why?",
     "'  /SIDE\n why\nnot ', ASK, 'why\nnot'",
     "'\uFEFF/Note\u00a0x\r\n', NOTE, x",
+    "'/note list\u00a0 ', NOTE, list",
     "/note, NOTE, ''",
     "/help, HELP, ''",
     "/btwx y, NONE, /btwx y",
