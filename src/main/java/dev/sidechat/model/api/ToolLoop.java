@@ -131,7 +131,7 @@ final class ToolLoop {
 
   private Future<Reply> retry(Round round, Refusal refusal, RetryWindow window) {
     retries = window;
-    if (!round.last()) {
+    if (!round.last() && !spoke) {
       Quirk remedy = remedy(round, refusal);
       if (remedy != null && quirks.add(remedy)) {
         return send();

@@ -78,6 +78,15 @@ class RefusalTest {
   }
 
   @Test
+  void nothingIsRetriedOnceTheAnswerHasBegun() {
+    Model model = warmModel();
+    api.provider.reply(
+        Script.text("Looking.").thenTool("search_session", "{}"), Script.error(503, "busy"), FINE);
+
+    assertThat(api.asking().ask(model).failure().reason()).isEqualTo(Reason.MODEL_UNAVAILABLE);
+  }
+
+  @Test
   void aStaleConnectionDoesNotFailAQuestion() {
     Model model = warmModel();
     api.provider.reply(Script.hangUp(), FINE);
