@@ -12,9 +12,30 @@ import org.jspecify.annotations.Nullable;
 final class Content {
   private Content() {}
 
-  /** An editor splits what was typed around each file that it mentions. */
+  /**
+   * An editor splits what was typed around each file that it mentions. Two texts with nothing
+   * between them are separate pieces.
+   */
   static String text(JsonNode blocks) {
-    return blocks.valueStream().map(Content::ofBlock).collect(joining());
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < blocks.size(); i++) {
+      boolean parted = isTyped(blocks.path(i - 1)) && isTyped(blocks.get(i));
+      text.append(parted ? "\n" : "").append(ofBlock(blocks.get(i)));
+    }
+    return text.toString();
+  }
+
+  /** The start of {@link #text}, where an editor may name files before what was typed. */
+  static String preamble(JsonNode blocks) {
+    return blocks
+        .valueStream()
+        .takeWhile(block -> !isTyped(block))
+        .map(Content::ofBlock)
+        .collect(joining());
+  }
+
+  private static boolean isTyped(JsonNode block) {
+    return block.path("type").asText().equals("text") && !ofBlock(block).isBlank();
   }
 
   static String ofBlock(JsonNode block) {

@@ -39,7 +39,9 @@ final class Replies {
 
   /** Answers the request if its prompt is one of our commands, and says whether it is. */
   boolean take(Conversation conversation, JsonNode request, ArrayNode prompt) {
-    Command command = Command.parse(Content.text(prompt), services.btw());
+    String preamble = Content.preamble(prompt);
+    Command command =
+        Command.parse(Content.text(prompt).substring(preamble.length()), services.btw());
     if (command.kind() != Command.Kind.ASK && command.kind() != Command.Kind.NOTE) {
       return false;
     }
@@ -47,7 +49,10 @@ final class Replies {
     running.put(reply.id, reply);
     try {
       if (command.asks()) {
-        reply.ask(command.text(), prompt);
+        reply.ask(
+            (preamble + " " + command.text()).strip(),
+            Content.selection(prompt),
+            Content.images(prompt));
       } else if (command.kind() == Command.Kind.ASK) {
         reply.end(command.usage());
       } else {
@@ -107,19 +112,13 @@ final class Replies {
       this.steering = request.path("method").asText().equals(STEERING);
     }
 
-    void ask(String question, ArrayNode prompt) {
+    void ask(String question, @Nullable Selection selection, List<Image> images) {
       Desk desk = services.desk();
       desk.when(
           conversation.sync(),
           synced -> {
             if (running.containsKey(id)) {
-              Ask ask =
-                  new Ask(
-                      conversation.key(),
-                      id,
-                      question,
-                      Content.selection(prompt),
-                      Content.images(prompt));
+              Ask ask = new Ask(conversation.key(), id, question, selection, images);
               desk.when(services.uplink().call("btw.ask", ask), this::answered, this::fail);
             }
           },

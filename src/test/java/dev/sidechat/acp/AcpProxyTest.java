@@ -21,6 +21,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AcpProxyTest {
   @TempDir Path home;
@@ -88,6 +90,30 @@ class AcpProxyTest {
     ask.result().complete(Json.MAPPER.createObjectNode().put("answer", "A number."));
     assertThat(reply("end_turn")).isEqualTo("number.");
     assertThat(turn("next")).containsExactly("next");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{'type':'resource_link','uri':'file:///a'},{'type':'text','text':'/btw why?'} | file:///a why?",
+        "{'type':'text','text':'/btw'},{'type':'text','text':'why?'} | why?",
+        "{'type':'text','text':' '},{'type':'text','text':'/btw why?'} | why?"
+      })
+  void findsACommandHoweverTheEditorSplitsThePrompt(String blocks, String question)
+      throws Exception {
+    stage.editor.send(
+        "{'id':9,'method':'session/prompt','params':{'sessionId':'s1','prompt':[" + blocks + "]}}");
+    assertThat(stage.called("btw.ask").params().path("question").asText()).isEqualTo(question);
+  }
+
+  @Test
+  void aQuestionWithAnUnusableImageIsRefusedRatherThanLeftOpen() throws Exception {
+    stage.editor.send(
+        "{'id':9,'method':'session/prompt','params':{'sessionId':'s1','prompt':[{'type':'text','text':'/btw this?'},"
+            + "{'type':'image','mimeType':'image/bmp','data':'aGk='}]}}");
+    assertThat(reply("end_turn")).contains("image/png");
   }
 
   @Test
