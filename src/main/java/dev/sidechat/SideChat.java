@@ -104,7 +104,15 @@ public final class SideChat {
     answers =
         new Answers(
             new Answers.Parts(
-                vertx, clock, sessions, contexts, notes, metrics, work, settings.askTimeout),
+                vertx,
+                clock,
+                sessions,
+                contexts,
+                notes,
+                metrics,
+                work,
+                settings.contextBytes,
+                settings.askTimeout),
             models,
             stores.quota());
     Threads threads = new Threads(stores.threads(), answers, clock);

@@ -38,11 +38,11 @@ final class Sources {
     String agentsOff = "Its host has not turned on local agents.";
     all.add(
         settings.localAgents
-            ? new ClaudeSource(vertx, Environment.claudeDir(env), maxBytes)
+            ? new ClaudeSource(vertx, Environment.claudeDir(env), maxBytes).within(work)
             : new UnconfiguredSource("claude", agentsOff));
     all.add(
         settings.localAgents
-            ? new CodexSource(vertx, Environment.codexDir(env), maxBytes)
+            ? new CodexSource(vertx, Environment.codexDir(env), maxBytes).within(work)
             : new UnconfiguredSource("codex", agentsOff));
     all.add(
         settings.openClawUrl == null

@@ -1,19 +1,19 @@
 package dev.sidechat;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   /** What each package may use, besides text and machine. The root and cli may use all. */
@@ -41,18 +41,30 @@ class ArchitectureTest {
       channel: command answer access context model session
       """
           .lines()
-          .collect(Collectors.toMap(line -> line.split(":")[0], line -> List.of(line.replace(":", "").split(" "))));
+          .collect(
+              Collectors.toMap(
+                  line -> line.split(":")[0], line -> List.of(line.replace(":", "").split(" "))));
 
   private static final JavaClasses SOURCE =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("dev.sidechat");
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.sidechat");
 
   @Test
   void eachPackageUsesOnlyWhatItMay() {
     MAY_USE.forEach(
         (name, others) -> {
-          String[] allowed = Stream.concat(others.stream(), Stream.of("text", "machine")).map(other -> "dev.sidechat." + other + "..").toArray(String[]::new);
-          classes().that().resideInAPackage("dev.sidechat." + name + "..").should()
-              .onlyDependOnClassesThat(JavaClass.Predicates.resideInAnyPackage(allowed).or(JavaClass.Predicates.resideOutsideOfPackage("dev.sidechat..")))
+          String[] allowed =
+              Stream.concat(others.stream(), Stream.of("text", "machine"))
+                  .map(other -> "dev.sidechat." + other + "..")
+                  .toArray(String[]::new);
+          classes()
+              .that()
+              .resideInAPackage("dev.sidechat." + name + "..")
+              .should()
+              .onlyDependOnClassesThat(
+                  JavaClass.Predicates.resideInAnyPackage(allowed)
+                      .or(JavaClass.Predicates.resideOutsideOfPackage("dev.sidechat..")))
               .check(SOURCE);
         });
   }
@@ -61,7 +73,8 @@ class ArchitectureTest {
   void everyPackageHasARule() {
     assertThat(SOURCE.getPackage("dev.sidechat").getSubpackages())
         .extracting(each -> each.getRelativeName())
-        .containsExactlyInAnyOrderElementsOf(Stream.concat(MAY_USE.keySet().stream(), Stream.of("warmup", "cli")).toList());
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(MAY_USE.keySet().stream(), Stream.of("warmup", "cli")).toList());
   }
 
   @Test
@@ -71,6 +84,12 @@ class ArchitectureTest {
 
   @Test
   void theRpcCoreKnowsNoTransport() {
-    noClasses().that().resideInAPackage("..jsonrpc..").should().dependOnClassesThat().resideInAnyPackage("io.vertx..", "io.netty..", "java.net..").check(SOURCE);
+    noClasses()
+        .that()
+        .resideInAPackage("..jsonrpc..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.vertx..", "io.netty..", "java.net..")
+        .check(SOURCE);
   }
 }

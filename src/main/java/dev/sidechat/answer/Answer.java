@@ -32,16 +32,6 @@ public final class Answer {
   /** A model that never stops is cut here, and its answer marked as truncated. */
   public static final int MAX_CHARACTERS = 1 << 20;
 
-  /**
-   * The model's client, the thread and this class each hold the text, and the thread its deltas.
-   */
-  private static final int CHARACTER_BYTES = 12;
-
-  private static final int DELTA_BYTES = 96;
-
-  /** An answer of ordinary length is never stopped for lack of memory. */
-  private static final long UNCOUNTED_BYTES = 64 * 1024;
-
   /** Who the answer is for. */
   public interface Audience {
     /** The earlier turns to show. Asked after the history is read, which may reset them. */
@@ -61,12 +51,13 @@ public final class Answer {
   private final Question question;
   private final Model model;
   private final Audience audience;
+  private final Footprint footprint;
   private final Promise<Exchange> ended = Promise.promise();
   private final StringBuilder text = new StringBuilder();
   private final long beganNanos = System.nanoTime();
   private Exchange exchange;
   private int streamed;
-  private long heldBytes;
+
   private Runnable abort = () -> {};
   private long timer = -1;
   private long heardNanos;
@@ -87,6 +78,7 @@ public final class Answer {
     this.model = model;
     this.exchange = asked;
     this.audience = audience;
+    this.footprint = new Footprint(parts.work());
   }
 
   /** Completes with the exchange, done or failed. It never fails itself. */
@@ -135,6 +127,10 @@ public final class Answer {
             question.selection(),
             audience.thread(),
             notes);
+    long shownBytes = Math.min(parts.contextBytes(), session.transcript().heapBytes());
+    if (!footprint.tryAddPrompt(shownBytes, inquiry.thread())) {
+      throw Footprint.overloaded();
+    }
     Briefing briefing = parts.contexts().brief(session, inquiry);
     exchange = exchange.answering(model.label(session), null, null);
     audience.changed(exchange);
@@ -197,19 +193,10 @@ public final class Answer {
     }
     exchange = last;
     parts.vertx().cancelTimer(timer);
-    parts.work().giveBack(Math.max(0, heldBytes - UNCOUNTED_BYTES));
+    footprint.release();
     abort.run();
     ended.complete(last);
     parts.meter().ended(kind, last, firstWord);
-    return true;
-  }
-
-  private boolean tryHold(long bytes) {
-    long counted = Math.min(bytes, heldBytes + bytes - UNCOUNTED_BYTES);
-    if (counted > 0 && !parts.work().tryTake(counted)) {
-      return false;
-    }
-    heldBytes += bytes;
     return true;
   }
 
@@ -233,9 +220,8 @@ public final class Answer {
       if (delta.isEmpty() || !enter(null, null)) {
         return;
       }
-      if (!tryHold(
-          DELTA_BYTES + (long) CHARACTER_BYTES * Math.min(delta.length(), MAX_CHARACTERS))) {
-        fail(Failure.overloaded("The server has no memory free for so long an answer."));
+      if (!footprint.tryAddDelta(Math.min(delta.length(), MAX_CHARACTERS))) {
+        fail(Footprint.overloaded());
         return;
       }
       boolean tooLong = text.length() + delta.length() > MAX_CHARACTERS;

@@ -36,6 +36,7 @@ public final class Answers implements OneShots, SessionListener {
       Notes notes,
       Meter meter,
       Allowance work,
+      int contextBytes,
       Duration silence) {}
 
   private static final String STOPPING = "This server is shutting down. Reconnect and ask again.";

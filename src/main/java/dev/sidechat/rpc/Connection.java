@@ -31,8 +31,8 @@ public final class Connection {
   public static final int MAX_MESSAGE_BYTES = 16 << 20;
   public static final int MAX_SUBSCRIPTIONS = 256;
 
-  /** Beside its params: about what a running question's prompt and request take. */
-  private static final long CALL_BYTES = 24 * 1024;
+  /** What a call holds beside its params and, if it is a question, its answer. */
+  private static final long CALL_BYTES = 8 * 1024;
 
   /** A question's params are copied this often on their way into a model's request. */
   private static final int QUESTION_COPIES = 10;

@@ -1,33 +1,35 @@
 package dev.sidechat.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.testing.Client;
 import dev.sidechat.testing.Contract;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.net.InetAddress;
-import dev.sidechat.text.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.testing.Launched;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.sidechat.text.Json;
+import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ServeIT {
   private static final Map<String, String> NONE = Map.of();
   @TempDir Path home;
 
   private static HttpResponse<String> get(String url) throws Exception {
-    return Client.HTTP.send(HttpRequest.newBuilder(URI.create(url)).build(), BodyHandlers.ofString());
+    return Client.HTTP.send(
+        HttpRequest.newBuilder(URI.create(url)).build(), BodyHandlers.ofString());
   }
 
   private void run(String... command) throws Exception {
@@ -36,7 +38,10 @@ class ServeIT {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       --prot 1                         | --prot
       --idle-expiry soon               | 90s
       --port 70000                     | --port
@@ -67,55 +72,128 @@ class ServeIT {
     try (Launched server = Launched.serve(home, env)) {
       Path file = home.resolve(".local/state/sidechat/token");
       String token = Files.readString(file).strip();
-      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
-      assertThat(Launched.run(home, env, "url").out()).isEqualTo(server.url() + "#token=" + token + "\n");
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+      assertThat(Launched.run(home, env, "url").out())
+          .isEqualTo(server.url() + "#token=" + token + "\n");
       assertThat(server.out() + server.err()).doesNotContain(token);
-      assertThat(Client.connect(server.url(), token).call("server.info").at("/limits/idleExpiryMs").asInt()).isEqualTo(90_000);
+      assertThat(
+              Client.connect(server.url(), token)
+                  .call("server.info")
+                  .at("/limits/idleExpiryMs")
+                  .asInt())
+          .isEqualTo(90_000);
 
-      String scoped = Launched.run(home, env, "token", "--user", "u1", "--session", "push:a*", "--scope", "ask notes").out().strip();
-      assertThat(Client.connect(server.url(), scoped).call("server.info").path("scopes")).hasToString("[\"ask\",\"notes\"]");
+      String scoped =
+          Launched.run(
+                  home,
+                  env,
+                  "token",
+                  "--user",
+                  "u1",
+                  "--session",
+                  "push:a*",
+                  "--scope",
+                  "ask notes")
+              .out()
+              .strip();
+      assertThat(Client.connect(server.url(), scoped).call("server.info").path("scopes"))
+          .hasToString("[\"ask\",\"notes\"]");
     }
     assertThat(Launched.run(home, env, "url").err()).contains("No server is running");
   }
 
   @Test
   void itServesUnderAPrefixLogsJsonAndStopsCleanly() throws Exception {
-    try (Launched server = Launched.serve(home, NONE, "--base-path", "tools/side/", "--log-format", "json")) {
+    try (Launched server =
+        Launched.serve(home, NONE, "--base-path", "tools/side/", "--log-format", "json")) {
       assertThat(server.url()).endsWith("/tools/side/");
-      assertThat(Contract.checkResponse("/", get(server.url())).headers().firstValue("Content-Security-Policy").orElseThrow()).contains("default-src 'none'");
-      assertThat(Contract.checkResponse("/sidechat.js", get(server.url() + "sidechat.js")).body()).contains("sidechat-rail");
-      assertThat(get(server.url().replaceAll("/$", "")).headers().firstValue("Location")).hasValue("./side/");
+      assertThat(
+              Contract.checkResponse("/", get(server.url()))
+                  .headers()
+                  .firstValue("Content-Security-Policy")
+                  .orElseThrow())
+          .contains("default-src 'none'");
+      assertThat(Contract.checkResponse("/sidechat.js", get(server.url() + "sidechat.js")).body())
+          .contains("sidechat-rail");
+      assertThat(get(server.url().replaceAll("/$", "")).headers().firstValue("Location"))
+          .hasValue("./side/");
       Client client = server.connect();
       server.process.destroy();
       assertThat(Client.wait(client.closeCode)).isEqualTo(1012);
       assertThat(server.exitCode()).isZero();
-      assertThat(server.err().lines()).isNotEmpty().allMatch(line -> Json.read(line, JsonNode.class).has("message"));
+      assertThat(server.err().lines())
+          .isNotEmpty()
+          .allMatch(line -> Json.read(line, JsonNode.class).has("message"));
     }
   }
 
   @Test
   void itServesTlsAndCommandsTrustItsCertificate() throws Exception {
-    run("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", "key.pem", "-out", "cert.pem", "-subj", "/CN=side.example", "-days", "2");
-    assertThat(Launched.run(home, NONE, "--port", "0", "--tls-cert", "key.pem", "--tls-key", "cert.pem").err()).hasLineCount(1).contains("PEM");
-    try (Launched server = Launched.serve(home, NONE, "--tls-cert", "cert.pem", "--tls-key", "key.pem")) {
+    run(
+        "openssl",
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-keyout",
+        "key.pem",
+        "-out",
+        "cert.pem",
+        "-subj",
+        "/CN=side.example",
+        "-days",
+        "2");
+    assertThat(
+            Launched.run(
+                    home, NONE, "--port", "0", "--tls-cert", "key.pem", "--tls-key", "cert.pem")
+                .err())
+        .hasLineCount(1)
+        .contains("PEM");
+    try (Launched server =
+        Launched.serve(home, NONE, "--tls-cert", "cert.pem", "--tls-key", "key.pem")) {
       assertThat(server.url()).startsWith("https://");
       Launched listed = Launched.run(home, NONE, "sessions", "--json");
       assertThat(listed.exitCode()).as(listed.err()).isZero();
-      assertThat(Launched.run(home, Map.of("SIDECHAT_TOKEN", "other"), "sessions").err()).contains("has another token");
+      assertThat(Launched.run(home, Map.of("SIDECHAT_TOKEN", "other"), "sessions").err())
+          .contains("has another token");
     }
   }
 
   @Test
   void theArchiveRunsOutsideTheCheckoutAndThroughALink() throws Exception {
     try (Stream<Path> built = Files.list(Path.of("target"))) {
-      run("tar", "xzf", built.filter(file -> file.toString().endsWith(".tar.gz")).findFirst().orElseThrow().toAbsolutePath().toString(), "--strip-components=1");
+      run(
+          "tar",
+          "xzf",
+          built
+              .filter(file -> file.toString().endsWith(".tar.gz"))
+              .findFirst()
+              .orElseThrow()
+              .toAbsolutePath()
+              .toString(),
+          "--strip-components=1");
     }
-    Path link = Files.createSymbolicLink(Files.createDirectory(home.resolve("my tools")).resolve("side"), Path.of("../bin/sidechat"));
+    Path link =
+        Files.createSymbolicLink(
+            Files.createDirectory(home.resolve("my tools")).resolve("side"),
+            Path.of("../bin/sidechat"));
     ProcessBuilder command = Launched.command(home, NONE).command(link.toString(), "--port", "0");
     try (Launched server = new Launched(home, command)) {
       Client client = server.connect();
-      client.call("sessions.put", "sessionKey", "push:a", "messages", Client.talk("Staging is on port 6543."));
-      assertThat(client.call("sidechat.ask", "sessionKey", "push:a", "question", "Which port?").path("answer").asText()).contains("6543");
+      client.call(
+          "sessions.put",
+          "sessionKey",
+          "push:a",
+          "messages",
+          Client.talk("Staging is on port 6543."));
+      assertThat(
+              client
+                  .call("sidechat.ask", "sessionKey", "push:a", "question", "Which port?")
+                  .path("answer")
+                  .asText())
+          .contains("6543");
       assertThat(home.resolve("classes.log")).content().doesNotContain("sidechat: ", "Exception");
     }
   }

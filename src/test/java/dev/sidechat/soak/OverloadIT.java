@@ -10,6 +10,7 @@ import dev.sidechat.testing.ScriptedProvider.Script;
 import dev.sidechat.text.Json;
 import io.vertx.core.buffer.Buffer;
 import java.net.http.HttpRequest;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -223,6 +224,57 @@ class OverloadIT {
                 })
         .forEach(clean -> assertThat(clean).isTrue());
     rig.call("sessions.reset", "sessionKey", "push:small");
+  }
+
+  @Test
+  void moreQuestionsAtOnceThanFit(@TempDir Path home) throws Exception {
+    try (Rig crowded = new Rig(home, "--max-running", "0");
+        Wire wire = crowded.connect()) {
+      crowded.model.reply(Script.text("So far").thenHang());
+      crowded.call(
+          "sessions.put",
+          "sessionKey",
+          "push:long",
+          "messages",
+          Client.talk(Collections.nCopies(100, "€ word ".repeat(100)).toArray(String[]::new)));
+      for (int i = 0; i < 3000; i++) {
+        wire.send(Wire.request(i, "btw.ask", "sessionKey", "push:long", "question", "Which word?"));
+      }
+      assertThat(wire.nextReply().at("/error/data/reason").asText()).isEqualTo("rate_limited");
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  crowded.metric("sidechat_questions_total") + crowded.metric("sidechat_running")
+                      == 3000);
+      assertThat(crowded.metric("sidechat_running")).isGreaterThan(1000);
+    }
+  }
+
+  @Test
+  void largeTranscriptsAtOnce(@TempDir Path home) throws Exception {
+    Path folder = Files.createDirectories(home.resolve(".claude/projects/app"));
+    String line =
+        Json.write(Map.of("type", "user", "message", Map.of("content", "word ".repeat(250))));
+    Path first = Files.write(folder.resolve("0.jsonl"), Collections.nCopies(40_000, line));
+    for (int i = 1; i < 5; i++) {
+      Files.createLink(folder.resolve(i + ".jsonl"), first);
+    }
+    try (Rig own = new Rig(home)) {
+      own.model.reply(Script.text("Slowly.").drip(Duration.ofSeconds(3)));
+      assertThat(
+              Rig.together(
+                  5,
+                  i ->
+                      () ->
+                          send(
+                              own,
+                              Wire.request(
+                                  1, "btw.ask", "sessionKey", "claude:" + i, "question", "Why?"))))
+          .allMatch(OverloadIT::isServedOrRetryable)
+          .anyMatch(reply -> reply.has("result"));
+      own.awaitCalm();
+    }
   }
 
   @Test

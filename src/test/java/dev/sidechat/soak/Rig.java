@@ -128,7 +128,7 @@ final class Rig implements AutoCloseable {
             () ->
                 assertThat(List.of(metric("sidechat_running"), metric("sidechat_connections")))
                     .containsOnly(0L));
-    assertThat(server.err()).doesNotContain("OutOfMemory", "ERROR");
+    assertThat(server.err()).doesNotContain("OutOfMemory", " error: ");
   }
 
   @Override

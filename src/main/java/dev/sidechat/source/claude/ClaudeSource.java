@@ -125,7 +125,7 @@ public final class ClaudeSource extends FileSource {
     @Override
     public Session look(Watch watch) throws IOException {
       Stamp stamp = watch.add(locate());
-      SavedOutputs saved = new SavedOutputs(folderOf(stamp.path()), allowance.lineBytes());
+      SavedOutputs saved = new SavedOutputs(folderOf(stamp.path()), limits.lineBytes());
       ClaudeConversation conversation =
           file.catchUp(stamp, () -> ClaudeConversation.ofSession(saved::whole));
       Processes.Activity activity = processes.find(id::equals, watch).get(id);

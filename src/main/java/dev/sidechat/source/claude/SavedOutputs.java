@@ -2,7 +2,7 @@ package dev.sidechat.source.claude;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sidechat.source.file.Allowance;
+import dev.sidechat.source.file.ReadLimits;
 import dev.sidechat.source.file.Stamp;
 import java.io.IOException;
 import java.io.InputStream;
@@ -52,7 +52,7 @@ final class SavedOutputs {
     }
     int half = maxBytes / 2;
     return String.join(
-        "\n", read(file, 0, half), Allowance.LEFT_OUT, read(file, file.size() - half, half));
+        "\n", read(file, 0, half), ReadLimits.LEFT_OUT, read(file, file.size() - half, half));
   }
 
   private static String read(Stamp file, long offset, int length) throws IOException {

@@ -116,7 +116,7 @@ public abstract class Conversation {
 
   private long read(Stamp file, long offset, long limit, BooleanSupplier goOn) throws IOException {
     try (InputStream in = file.open(offset)) {
-      return new JsonLines(fields(), Allowance.LEAST_LINE)
+      return new JsonLines(fields(), ReadLimits.LEAST_LINE)
           .read(
               in,
               limit,

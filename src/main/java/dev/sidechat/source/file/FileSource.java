@@ -3,6 +3,7 @@ package dev.sidechat.source.file;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 
+import dev.sidechat.memory.Allowance;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.Session;
@@ -34,7 +35,7 @@ public abstract class FileSource implements SessionSource {
     FollowedFile<?> file();
   }
 
-  protected final Allowance allowance;
+  protected final ReadLimits limits;
   private final String name;
   private final Vertx vertx;
   private final Path folder;
@@ -42,6 +43,7 @@ public abstract class FileSource implements SessionSource {
   /** Outlives readers, so that a session past the allowance is read only once. */
   private final Map<Path, Stamp> tooLarge = new ConcurrentHashMap<>();
 
+  private Allowance work = new Allowance(Long.MAX_VALUE);
   private @Nullable Future<List<SessionInfo>> listing;
   private @Nullable Future<List<SessionInfo>> nextListing;
 
@@ -49,7 +51,13 @@ public abstract class FileSource implements SessionSource {
     this.name = name;
     this.vertx = vertx;
     this.folder = folder;
-    this.allowance = new Allowance(maxBytes);
+    this.limits = new ReadLimits(maxBytes);
+  }
+
+  /** Counts transcripts against {@code allowance} while they are being read. */
+  public final FileSource within(Allowance allowance) {
+    work = allowance;
+    return this;
   }
 
   /** Finds all sessions. It runs on a worker, and never twice at once. */
@@ -90,7 +98,7 @@ public abstract class FileSource implements SessionSource {
   }
 
   protected final <C extends Conversation> FollowedFile<C> follow() {
-    return new FollowedFile<>(allowance, tooLarge);
+    return new FollowedFile<>(limits, tooLarge);
   }
 
   @Override
@@ -106,10 +114,13 @@ public abstract class FileSource implements SessionSource {
         }
         seen = null;
         Watch watch = new Watch();
+        Reservation reservation = new Reservation(work);
+        follower.file().onGrowth(reservation::grow);
         return vertx
             .executeBlocking(() -> follower.look(watch), /* ordered= */ false)
             .transform(
                 looked -> {
+                  reservation.release();
                   Future<Session> outcome =
                       looked.succeeded()
                           ? succeededFuture(looked.result())

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -32,13 +33,14 @@ public final class FollowedFile<C extends Conversation> {
 
   private record Position<C>(C conversation, Stamp stamp, long offset, ByteBuffer fingerprint) {}
 
-  private final Allowance allowance;
+  private final ReadLimits limits;
   private final Map<Path, Stamp> tooLarge;
   private final AtomicLong progress = new AtomicLong();
   private @Nullable Position<C> position;
+  private LongConsumer onGrowth = bytes -> {};
 
-  FollowedFile(Allowance allowance, Map<Path, Stamp> tooLarge) {
-    this.allowance = allowance;
+  FollowedFile(ReadLimits limits, Map<Path, Stamp> tooLarge) {
+    this.limits = limits;
     this.tooLarge = tooLarge;
   }
 
@@ -46,7 +48,7 @@ public final class FollowedFile<C extends Conversation> {
   public C catchUp(Stamp file, Opener<C> opener) throws IOException {
     Stamp refused = tooLarge.get(file.path());
     if (refused != null && file.continues(refused)) {
-      throw allowance.exceeded();
+      throw limits.exceeded();
     }
     if (position == null || !position.stamp().equals(file)) {
       position = advance(file, opener);
@@ -68,6 +70,11 @@ public final class FollowedFile<C extends Conversation> {
   public void inherit(C conversation, Stamp file, long limit, Predicate<JsonNode> inherited)
       throws IOException {
     read(conversation, file, 0, limit, inherited);
+  }
+
+  /** {@code listener} hears what each record adds to the heap, and may throw to stop the read. */
+  void onGrowth(LongConsumer listener) {
+    onGrowth = listener;
   }
 
   long progress() {
@@ -94,7 +101,7 @@ public final class FollowedFile<C extends Conversation> {
 
   private long read(C conversation, Stamp file, long offset, long limit, Predicate<JsonNode> wanted)
       throws IOException {
-    JsonLines lines = new JsonLines(conversation.fields(), allowance.lineBytes());
+    JsonLines lines = new JsonLines(conversation.fields(), limits.lineBytes());
     Predicate<JsonNode> sink = record -> wanted.test(record) && take(conversation, record);
     try (InputStream in = file.open(offset)) {
       if (file.size() - offset < BIG_READ_BYTES && !file.isCompressed()) {
@@ -107,11 +114,14 @@ public final class FollowedFile<C extends Conversation> {
   }
 
   private boolean take(C conversation, JsonNode record) {
+    long before = conversation.heapBytes();
     conversation.take(record);
     progress.incrementAndGet();
-    if (conversation.heapBytes() > allowance.transcriptBytes()) {
-      throw allowance.exceeded();
+    long after = conversation.heapBytes();
+    if (after > limits.transcriptBytes()) {
+      throw limits.exceeded();
     }
+    onGrowth.accept(after - before);
     return true;
   }
 

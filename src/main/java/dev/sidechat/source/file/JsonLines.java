@@ -57,7 +57,7 @@ public final class JsonLines {
   public static void read(Stamp file, Projection fields, Predicate<JsonNode> sink)
       throws IOException {
     try (InputStream in = file.open(0)) {
-      new JsonLines(fields, Allowance.LEAST_LINE).read(in, Long.MAX_VALUE, sink);
+      new JsonLines(fields, ReadLimits.LEAST_LINE).read(in, Long.MAX_VALUE, sink);
     }
   }
 

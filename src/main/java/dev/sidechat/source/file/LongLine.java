@@ -9,7 +9,7 @@ import java.util.Arrays;
  * long string keeps only its start and its end, so that the record around it survives.
  */
 final class LongLine {
-  private static final byte[] MARKER = ("\\n" + Allowance.LEFT_OUT + "\\n").getBytes(UTF_8);
+  private static final byte[] MARKER = ("\\n" + ReadLimits.LEFT_OUT + "\\n").getBytes(UTF_8);
   private static final int KEPT = 32 << 10;
   private static final int AFTER_BACKSLASH = -1;
 

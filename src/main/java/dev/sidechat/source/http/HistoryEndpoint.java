@@ -134,6 +134,7 @@ final class HistoryEndpoint {
 
     private Future<HttpClientResponse> send(HttpClientRequest opened) {
       request = opened;
+      opened.exceptionHandler(reportedByTheResponse -> {});
       if (body.future().isComplete()) {
         opened.reset();
       }

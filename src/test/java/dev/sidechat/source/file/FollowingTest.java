@@ -155,7 +155,7 @@ class FollowingTest {
     assertThat(cut).hasSize(4).startsWith("user: [image]").endsWith("assistant: Done.");
     assertThat(cut.get(2))
         .startsWith("tool_result Bash: start é")
-        .contains(Allowance.LEFT_OUT)
+        .contains(ReadLimits.LEFT_OUT)
         .endsWith("🧮  end")
         .hasSizeLessThan(100_000);
   }

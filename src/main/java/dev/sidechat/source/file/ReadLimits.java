@@ -4,7 +4,7 @@ import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 
 /** The heap that reading one transcript may take. */
-public record Allowance(long transcriptBytes) {
+public record ReadLimits(long transcriptBytes) {
   /** Stands in for the part of a text that is past the allowance. */
   public static final String LEFT_OUT = "[… too long; a part is left out …]";
 
