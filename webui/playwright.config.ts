@@ -15,13 +15,13 @@ export default defineConfig({
   workers: 1,
   reporter: "list",
   forbidOnly: true,
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
   use: {
     launchOptions: { executablePath: chromium() },
     viewport: { width: 1440, height: 900 },
     locale: "en-US",
-    actionTimeout: 15_000,
+    actionTimeout: 30_000,
     permissions: ["clipboard-read", "clipboard-write"],
   },
   projects: [

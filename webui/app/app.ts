@@ -9,10 +9,8 @@ import "./session-list.js";
 import "./session-page.js";
 import type { SessionPage } from "./session-page.js";
 import { Address } from "./state/address.js";
-import { SessionDirectory } from "./state/session-directory.js";
+import { LIST_POLL_MS, SessionDirectory } from "./state/session-directory.js";
 import { signIn, welcome } from "./welcome.js";
-
-const LIST_POLL_MS = 3000;
 
 /** Wide enough for the list, the transcript and the rail side by side. */
 const roomy = matchMedia("(min-width: 900px)");

@@ -1,12 +1,12 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { Message } from "../client/protocol.js";
-import { clock, firstLine } from "../ui/format.js";
+import { clock } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { codeBlock, markdown } from "../ui/markdown.js";
 import { define, View } from "../ui/view.js";
 import { Address } from "./state/address.js";
-import { briefOf, fieldsOf } from "./state/rows.js";
+import { briefOf, errorGist, fieldsOf } from "./state/rows.js";
 
 /** A page that is read again brings new objects for the same messages. */
 const byContent = {
@@ -87,7 +87,7 @@ export class MessageRow extends View {
       </details>
       ${
         error && !this.unfolded
-          ? html`<p class="error-line" data-message-id=${error.id}>${gist(error.text)}</p>`
+          ? html`<p class="error-line" data-message-id=${error.id}>${errorGist(error.text)}</p>`
           : nothing
       }`;
   }
@@ -100,17 +100,6 @@ export class MessageRow extends View {
     return html`<div class="part" data-message-id=${id}>${content}</div>
       ${cut ? html`<p class="hint">Shortened here. Side questions can search all of it.</p>` : nothing}`;
   }
-}
-
-/** The start of an error. Its first line is often only an exit code. */
-function gist(error: string): string {
-  return (
-    error
-      .trim()
-      .split(/\s*\n\s*/, 2)
-      .map(firstLine)
-      .join(" · ") || "Failed"
-  );
 }
 
 define("sidechat-row", MessageRow);

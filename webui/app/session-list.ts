@@ -6,9 +6,9 @@ import type { Session } from "../client/protocol.js";
 import { ago } from "../ui/format.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { Memory } from "../ui/memory.js";
-import { define, isComposing, View, Watching } from "../ui/view.js";
+import { define, Every, isComposing, View, Watching } from "../ui/view.js";
 import { Address } from "./state/address.js";
-import { SessionDirectory } from "./state/session-directory.js";
+import { LIST_POLL_MS, SessionDirectory } from "./state/session-directory.js";
 import { agentName, byProject, type Project, titleOf } from "./state/sessions.js";
 
 const NEXT_THEME = { system: "light", light: "dark", dark: "system" } as const;
@@ -26,6 +26,7 @@ export class SessionList extends View {
     super();
     new Watching(this, () => this.directory);
     new Watching(this, () => this.found);
+    new Every(this, LIST_POLL_MS, () => this.found?.refresh());
   }
 
   protected override render() {

@@ -2,6 +2,8 @@ import { html, nothing } from "lit";
 import type { Citation, Excerpt, SessionStatus } from "../client/protocol.js";
 import { ago, count, firstLine } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { markdownLine } from "../ui/markdown.js";
+import { errorGist } from "./state/rows.js";
 
 const PLAN_MARKS = { pending: "○", in_progress: "◐", completed: "●" };
 
@@ -17,7 +19,7 @@ export function statusLine(status: SessionStatus | undefined, reveal: (id: strin
     ["Task", excerpts(task)],
     ["Last request", excerpts(request?.ref === task?.ref ? undefined : request)],
     ["No result yet", excerpts(...status.pending)],
-    ["Last error", excerpts(lastError)],
+    ["Last error", lastError ? [link(lastError, errorGist(lastError.text))] : []],
     [
       "Plan",
       plan?.items.map((item) => link(plan, `${PLAN_MARKS[item.status]} ${item.text}`)) ?? [],
@@ -28,10 +30,11 @@ export function statusLine(status: SessionStatus | undefined, reveal: (id: strin
     ["Model", session.model ? [session.model] : []],
     ["Size", [count(total, "message")]],
   ];
+  // The summary quotes the agent's prose, or else a pending command, whose punctuation is its own.
   return html`<details class="status">
     <summary>
       <span class=${session.running ? "pulse" : "still"}></span>
-      <span class="brief" dir="auto">${summary}</span>
+      <span class="brief" dir="auto">${status.pending.length > 0 ? summary : markdownLine(summary)}</span>
       ${icon("chevron")}
     </summary>
     <dl>

@@ -31,10 +31,12 @@ export class SidechatClient extends Model<Notifications & { status: ConnectionSt
   status: ConnectionStatus = "connecting";
   /** From the latest connection. */
   info?: ServerInfo;
-  readonly #token: string | TokenProvider;
+  #token: string | TokenProvider;
   #socket?: RpcSocket;
   #retry?: ReturnType<typeof setTimeout>;
   #retryMs = FIRST_RETRY_MS;
+  /** Counts attempts to connect, so that one which was overtaken has no effect. */
+  #attempts = 0;
 
   constructor({ url, token }: ClientOptions) {
     super();
@@ -45,7 +47,7 @@ export class SidechatClient extends Model<Notifications & { status: ConnectionSt
     void this.#connect();
   }
 
-  /** Waits for the first connection; later it fails at once while there is none. */
+  /** Waits for the first connection with a token; later it fails at once while there is none. */
   call<M extends keyof Methods>(method: M, params: Params<M>): Promise<Result<M>> {
     if (this.status === "connecting") return this.settled().then(() => this.call(method, params));
     return this.#socket?.call(method, params) ?? Promise.reject(SidechatError.disconnected());
@@ -72,6 +74,16 @@ export class SidechatClient extends Model<Notifications & { status: ConnectionSt
     return this.info?.scopes.includes(scope) ?? false;
   }
 
+  /** Connects anew with another token. `info` stays as it is until that has succeeded. */
+  useToken(token: string | TokenProvider): void {
+    this.#token = token;
+    this.#retryMs = FIRST_RETRY_MS;
+    clearTimeout(this.#retry);
+    this.#become("connecting");
+    this.#socket?.close();
+    void this.#connect();
+  }
+
   close(): void {
     this.#become("closed");
     clearTimeout(this.#retry);
@@ -79,14 +91,17 @@ export class SidechatClient extends Model<Notifications & { status: ConnectionSt
   }
 
   async #connect(): Promise<void> {
-    const outcome = await this.#attempt().catch(() => "offline" as const);
+    const attempt = ++this.#attempts;
+    const wanted = () => attempt === this.#attempts && this.status !== "closed";
+    const outcome = await this.#attempt(wanted).catch(() => "offline" as const);
+    if (!wanted()) return;
     this.#become(outcome);
     if (outcome !== "online") this.#retryLater();
   }
 
-  async #attempt(): Promise<ConnectionStatus> {
+  async #attempt(wanted: () => boolean): Promise<ConnectionStatus> {
     const token = await (typeof this.#token === "string" ? this.#token : this.#token());
-    if (this.status === "closed") return "closed";
+    if (!wanted()) return "closed";
     if (!SENDABLE_TOKEN.test(token)) return "unauthorized";
     const socket = new RpcSocket(this.endpoint, token, {
       notified: (method, params) => this.emit<keyof Notifications>(method, params),

@@ -45,6 +45,7 @@ export class SidechatRail extends LitElement {
   @query("sidechat-panel") private panel?: Panel;
   @query("sidechat-popup") private popup?: SelectionPopup;
   #ownClient?: SidechatClient;
+  #tokenInUse?: string | TokenProvider;
   #stops: (() => void)[] = [];
   #returnFocusTo?: Element | null;
 
@@ -113,11 +114,7 @@ export class SidechatRail extends LitElement {
 
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!this.isConnected) return;
-    // A framework may pass a new function at each render; `#connect` always calls the current one.
-    const sameKind = typeof this.token === "function" && typeof changed.get("token") === "function";
-    if (this.client || changed.has("url") || (changed.has("token") && !sameKind)) {
-      this.#dropOwnClient();
-    }
+    if (this.client || !this.token || changed.has("url")) this.#dropOwnClient();
     const client = this.client ?? this.#connect();
     const old = this.conversation;
     if (
@@ -128,6 +125,14 @@ export class SidechatRail extends LitElement {
       return;
     }
     this.#converse(client && this.session ? client : undefined);
+  }
+
+  /** A new token keeps the client, and so the thread on screen and the caret in the draft. */
+  protected override updated(): void {
+    const token = this.#clientToken;
+    if (!this.#ownClient || !token || token === this.#tokenInUse) return;
+    this.#tokenInUse = token;
+    this.#ownClient.useToken(token);
   }
 
   protected override render() {
@@ -153,13 +158,20 @@ export class SidechatRail extends LitElement {
       }`;
   }
 
+  /** A framework may pass a new function at each render, so the client gets one that stays. */
+  get #clientToken(): string | TokenProvider | undefined {
+    return typeof this.token === "function" ? this.#renew : this.token;
+  }
+
+  readonly #renew = () => (typeof this.token === "function" ? this.token() : (this.token ?? ""));
+
   #connect(): SidechatClient | undefined {
-    if (!this.token) return undefined;
-    const renew = () => (typeof this.token === "function" ? this.token() : (this.token ?? ""));
-    this.#ownClient ??= new SidechatClient({
-      url: this.url ?? import.meta.url.replace(/[^/]*$/, ""),
-      token: typeof this.token === "function" ? renew : this.token,
-    });
+    const token = this.#clientToken;
+    if (token && !this.#ownClient) {
+      const url = this.url ?? import.meta.url.replace(/[^/]*$/, "");
+      this.#ownClient = new SidechatClient({ url, token });
+      this.#tokenInUse = token;
+    }
     return this.#ownClient;
   }
 

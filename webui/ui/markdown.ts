@@ -25,8 +25,20 @@ export function markdown(text: string, citing?: Citing): unknown {
   return html`<div class="markdown" dir="auto">${blocks}</div>`;
 }
 
+/** One line of untrusted Markdown with only its code marked, to go inside a button or summary. */
+export function markdownLine(text: string): unknown {
+  const flatten = (token: Token): unknown => {
+    if (token.type === "codespan") return html`<code>${token.text}</code>`;
+    if (token.type === "escape") return token.text;
+    const children = "tokens" in token ? (token.tokens as Token[] | undefined) : undefined;
+    // A line that was cut short may end inside its code.
+    return children?.map(flatten) ?? decodeEntities(token.raw.replaceAll("`", ""));
+  };
+  return tokenize(text).map(flatten);
+}
+
 export function codeBlock(code: string, language = "", label = language): unknown {
-  return html`<div class="code" part="code" dir="ltr">
+  return html`<div class="code" part="code" dir="ltr" ?data-plain=${!label}>
     <div class="code-head">
       <span>${label}</span><sidechat-copy label="Copy code" .text=${code}></sidechat-copy>
     </div>

@@ -19,6 +19,9 @@ const TELLING_FIELDS = [
   "description",
 ];
 
+/** Every Codex patch starts with the same line; the next one names a file. */
+const PATCHED_FILE = /^\s*\*{3} Begin Patch\r?\n\*{3} (\w+ File: .+)/;
+
 export function rowsOf(messages: readonly Message[]): Row[] {
   const rows: Row[] = [];
   let unanswered: Row[] = [];
@@ -60,5 +63,11 @@ export function briefOf(input: string): string {
   const fields = new Map(fieldsOf(input));
   const name = TELLING_FIELDS.find((candidate) => fields.has(candidate));
   const text = name ? fields.get(name) : [...fields.values()].find((value) => !/^[[{]/.test(value));
-  return firstLine(text ?? "");
+  return PATCHED_FILE.exec(text ?? "")?.[1] ?? firstLine(text ?? "");
+}
+
+/** The start of an error. Its first line is often only an exit code. */
+export function errorGist(error: string): string {
+  const lines = error.trim().split(/\s*\n\s*/, 2);
+  return lines.map(firstLine).join(" · ") || "Failed";
 }

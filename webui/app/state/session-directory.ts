@@ -3,6 +3,8 @@ import { Model } from "../../client/emitter.js";
 import { complaint } from "../../client/errors.js";
 import type { Session, Source } from "../../client/protocol.js";
 
+export const LIST_POLL_MS = 3000;
+
 const PAGE = 100;
 const MOST = 1000;
 

@@ -11,6 +11,7 @@ import type { Conversation } from "../state/conversation.js";
 import { type Card, card, citedMessage } from "./cards.js";
 import "./composer.js";
 import type { Composer } from "./composer.js";
+import { FocusKeeper } from "./focus-keeper.js";
 import "./notes-view.js";
 import type { NotesView } from "./notes-view.js";
 import "./thread-view.js";
@@ -38,6 +39,7 @@ export class Panel extends View {
   constructor() {
     super();
     new Watching(this, () => this.conversation);
+    new FocusKeeper(this);
   }
 
   override focus(): void {
@@ -203,7 +205,7 @@ export class Panel extends View {
     this.focus();
   }
 
-  /** For buttons that vanish once pressed, which would drop the focus out of the rail. */
+  /** Moves on to the draft at once, since not every browser gives a clicked button the focus. */
   #andFocus(action: () => void): void {
     action();
     this.focus();

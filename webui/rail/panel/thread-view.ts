@@ -144,7 +144,7 @@ export class ThreadView extends View {
 
   #unsent(entry: Outgoing) {
     const { thread, client } = this.conversation;
-    const behind = thread.running || thread.outbox.next !== entry.question;
+    const behind = thread.running || thread.problem || thread.outbox.next !== entry.question;
     const reason = behind ? "Waiting its turn" : "Sending";
     return html`<article part="exchange">
       ${questionView(entry.question, entry.question.images?.length)}

@@ -2,7 +2,8 @@ import type { SidechatClient } from "../../client/client.js";
 import { Model } from "../../client/emitter.js";
 import type { Question, Thinking } from "../../client/protocol.js";
 import { Memory } from "../../ui/memory.js";
-import { Draft, overLimit } from "./draft.js";
+import { Draft } from "./draft.js";
+import { overLimit } from "./limits.js";
 import { Notes } from "./notes.js";
 import { SideThread } from "./side-thread.js";
 
@@ -71,12 +72,12 @@ export class Conversation extends Model<{ asked: Question }> {
     this.draft.merge({ text: question, quote: selection, images });
   }
 
-  /** Takes over what was typed before the server said who the user is. */
+  /** Takes over what was typed before the server said who the user is, and what it allows. */
   adopt(anonymous: Conversation): void {
     this.draft.merge(anonymous.draft.content);
     anonymous.draft.edit({ text: "", quote: undefined, images: [], note: "" });
     for (const { question } of anonymous.thread.outbox.entries) {
-      this.thread.ask(question);
+      if (!this.ask(question)) this.#keepInDraft(question);
       anonymous.thread.withdraw(question.exchangeId);
     }
   }
@@ -85,5 +86,11 @@ export class Conversation extends Model<{ asked: Question }> {
     for (const stop of this.#stops) stop();
     this.thread.close();
     this.notes.close();
+  }
+
+  #keepInDraft(refused: Question): void {
+    const { problem = "" } = this.draft;
+    this.edit(refused);
+    this.draft.refuse(problem);
   }
 }

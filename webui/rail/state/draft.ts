@@ -1,10 +1,9 @@
 import { Model } from "../../client/emitter.js";
-import type { Image, Limits, Question, Quote } from "../../client/protocol.js";
-import { byteLength, size } from "../../ui/format.js";
+import type { Image, Quote } from "../../client/protocol.js";
 import type { Memory } from "../../ui/memory.js";
+import { ImageShelf } from "./image-shelf.js";
 
-/** Room for the JSON-RPC envelope around a question. */
-const ENVELOPE_BYTES = 2048;
+const SHELVED_AS = "draft";
 
 interface Content {
   text: string;
@@ -20,25 +19,27 @@ export class Draft extends Model {
   /** Why the last attempt to send or attach something was turned down. */
   problem?: string;
   readonly #memory: Memory;
+  readonly #shelf: ImageShelf;
 
   constructor(memory: Memory) {
     super();
     this.#memory = memory;
+    this.#shelf = new ImageShelf(memory);
     this.content = {
       text: memory.read("text") ?? "",
       quote: memory.read("quote"),
-      images: memory.read("images") ?? [],
+      images: [],
       note: memory.read("note") ?? "",
     };
+    if (this.#shelf.has(SHELVED_AS)) void this.#restoreImages();
   }
 
   edit(change: Partial<Content>): void {
     this.content = { ...this.content, ...change };
     this.problem = undefined;
-    for (const [name, value] of Object.entries(change)) {
-      const blank = !value || (Array.isArray(value) && value.length === 0);
-      this.#memory.write(name, blank ? undefined : value);
-    }
+    const { images, ...texts } = change;
+    for (const [name, text] of Object.entries(texts)) this.#memory.write(name, text || undefined);
+    if (images) this.#shelf.write(SHELVED_AS, images);
     this.changed();
   }
 
@@ -48,7 +49,7 @@ export class Draft extends Model {
     this.edit({
       text: paragraphs(old.text, text),
       quote: quote ?? old.quote,
-      images: [...old.images, ...images],
+      ...(images.length > 0 && { images: [...old.images, ...images] }),
       note: paragraphs(old.note, note),
     });
   }
@@ -61,28 +62,21 @@ export class Draft extends Model {
     this.problem = problem;
     this.changed();
   }
+
+  async #restoreImages(): Promise<void> {
+    const images = await this.#shelf.read(SHELVED_AS);
+    if (!images) {
+      this.#shelf.write(SHELVED_AS, this.content.images);
+      this.refuse("The browser did not keep this draft’s images. Add them again.");
+    } else if (this.content.images.length > 0) {
+      this.merge({ images });
+    } else {
+      this.content = { ...this.content, images };
+      this.changed();
+    }
+  }
 }
 
 function paragraphs(...texts: string[]): string {
   return texts.filter(Boolean).join("\n\n");
-}
-
-/** Names the limit that a question passes. An oversized message would close the socket. */
-export function overLimit(question: Question, limits: Limits): string | undefined {
-  const parts = [
-    ["The question is", question.question, limits.questionBytes],
-    ["The quote is", question.selection?.text ?? "", limits.selectionBytes],
-    [
-      "With its images the question is",
-      JSON.stringify(question),
-      limits.messageBytes - ENVELOPE_BYTES,
-    ],
-  ] as const;
-  for (const [subject, text, limit] of parts) {
-    const bytes = byteLength(text);
-    if (bytes > limit) return `${subject} ${size(bytes)}, over the limit of ${size(limit)}.`;
-  }
-  return (question.images?.length ?? 0) > limits.images
-    ? `A question can have at most ${limits.images} images.`
-    : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Image, Limits } from "../../client/protocol.js";
 import { size } from "../../ui/format.js";
-import { type Draft, overLimit } from "./draft.js";
+import type { Draft } from "./draft.js";
+import { overLimit } from "./limits.js";
 
 export const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 

@@ -1,5 +1,7 @@
+import { Model } from "../../client/emitter.js";
 import type { Question } from "../../client/protocol.js";
 import type { Memory } from "../../ui/memory.js";
+import { ImageShelf } from "./image-shelf.js";
 
 export type IdentifiedQuestion = Question & { exchangeId: string };
 
@@ -9,20 +11,31 @@ export interface Outgoing {
   refusal?: { message: string; retryAt?: number };
 }
 
-const IMAGES_LOST = "Its images were too large to keep. Edit the question to add them again.";
+const IMAGES_LOST = "The browser did not keep its images. Edit the question to add them again.";
 
-/** Questions that the server's thread does not hold yet, in the order asked. */
-export class Outbox {
+/**
+ * Questions that the server's thread does not hold yet, in the order asked. Watchers hear when one
+ * has its images back after a reload.
+ */
+export class Outbox extends Model {
   entries: readonly Outgoing[];
   readonly #memory: Memory;
+  readonly #shelf: ImageShelf;
 
   constructor(memory: Memory) {
+    super();
     this.#memory = memory;
+    this.#shelf = new ImageShelf(memory);
     this.entries = memory.read("outbox") ?? [];
+    for (const entry of this.entries) {
+      if (this.#awaitsImages(entry.question)) void this.#restoreImages(entry);
+    }
   }
 
+  /** The question whose turn it is, once it is whole. */
   get next(): IdentifiedQuestion | undefined {
-    return this.entries.find(({ refusal }) => !refusal)?.question;
+    const question = this.entries.find(({ refusal }) => !refusal)?.question;
+    return question && this.#awaitsImages(question) ? undefined : question;
   }
 
   find(id: string): Outgoing | undefined {
@@ -31,25 +44,37 @@ export class Outbox {
 
   /** Adds it, or replaces the entry for the same exchange. */
   put(entry: Outgoing): void {
-    const old = this.find(entry.question.exchangeId);
+    const { exchangeId, images } = entry.question;
+    const old = this.find(exchangeId);
+    if (!images || images !== old?.question.images) this.#shelf.write(exchangeId, images);
     this.#keep(old ? this.entries.map((e) => (e === old ? entry : e)) : [...this.entries, entry]);
   }
 
   remove(id: string): void {
     const old = this.find(id);
-    if (old) this.#keep(this.entries.filter((entry) => entry !== old));
+    if (!old) return;
+    this.#shelf.write(id, []);
+    this.#keep(this.entries.filter((entry) => entry !== old));
   }
 
   #keep(entries: Outgoing[]): void {
     this.entries = entries;
-    if (this.#memory.write("outbox", entries.length > 0 ? entries : undefined)) return;
-    this.#memory.write("outbox", entries.map(withoutImages));
+    const texts = entries.map((e) => ({ ...e, question: { ...e.question, images: undefined } }));
+    this.#memory.write("outbox", texts.length > 0 ? texts : undefined);
   }
-}
 
-function withoutImages(entry: Outgoing): Outgoing {
-  const { images, ...question } = entry.question;
-  return images?.length ? { question, refusal: { message: IMAGES_LOST } } : entry;
+  #awaitsImages({ exchangeId, images }: IdentifiedQuestion): boolean {
+    return !images && this.#shelf.has(exchangeId);
+  }
+
+  async #restoreImages(entry: Outgoing): Promise<void> {
+    const images = await this.#shelf.read(entry.question.exchangeId);
+    const restored = images
+      ? { ...entry, question: { ...entry.question, images } }
+      : { ...entry, refusal: { message: IMAGES_LOST } };
+    this.entries = this.entries.map((e) => (e === entry ? restored : e));
+    this.changed();
+  }
 }
 
 /** `crypto.randomUUID` exists only on HTTPS and localhost. */

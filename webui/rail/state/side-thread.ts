@@ -2,25 +2,23 @@ import type { SidechatClient } from "../../client/client.js";
 import { Model } from "../../client/emitter.js";
 import { complaint, SidechatError } from "../../client/errors.js";
 import type { Exchange, Question, ThreadEvent } from "../../client/protocol.js";
-import { applyThreadEvent, isRunning } from "../../client/thread-events.js";
+import { isRunning } from "../../client/thread-events.js";
 import type { Memory } from "../../ui/memory.js";
 import { Archive } from "./archive.js";
 import { type IdentifiedQuestion, newExchangeId, Outbox } from "./outbox.js";
+import { StreamedExchanges } from "./streamed-exchanges.js";
+import { Trash } from "./trash.js";
 
-const UNDO_MS = 6000;
 const RETRY_MS = 1000;
-const REDRAW_MS = 30;
 
 /**
  * One session's thread as the rail shows it: the server's exchanges, what came before them, and
  * the questions that wait.
  *
  * A question leaves the outbox only when the server's thread shows its id, and the server answers
- * an id once, so a dropped socket can neither lose nor repeat it. The server cannot undo a clear,
- * so the trash hides the thread and sends the clear later.
+ * an id once, so a dropped socket can neither lose nor repeat it.
  */
 export class SideThread extends Model<{ ended: Exchange }> {
-  exchanges: readonly Exchange[] = [];
   readonly archive: Archive;
   readonly outbox: Outbox;
   /** Whether the first snapshot has arrived. */
@@ -29,16 +27,13 @@ export class SideThread extends Model<{ ended: Exchange }> {
 
   readonly #client: SidechatClient;
   readonly #key: { sessionKey: string };
-  readonly #memory: Memory;
+  readonly #trash: Trash;
+  readonly #exchanges = new StreamedExchanges(() => this.changed());
   readonly #stops: (() => void)[];
   /** The server keeps no images, so a retry needs the question as it was sent. */
   readonly #sent = new Map<string, IdentifiedQuestion>();
   /** While subscribed, the start time of the server that holds the thread. */
   #heldBy?: number;
-  /** Ids of the exchanges in the trash, until the server has cleared them. */
-  #trashed?: string[];
-  #undoTimer?: ReturnType<typeof setTimeout>;
-  #redrawTimer?: ReturnType<typeof setTimeout>;
   #asking = false;
   #closed = false;
 
@@ -46,15 +41,19 @@ export class SideThread extends Model<{ ended: Exchange }> {
     super();
     this.#client = client;
     this.#key = { sessionKey };
-    this.#memory = memory;
+    this.#trash = new Trash(memory);
     this.archive = new Archive(memory);
     this.outbox = new Outbox(memory);
-    this.#trashed = memory.read("trashed");
     this.#stops = [
       client.on("sidechat.event", (e) => e.sessionKey === sessionKey && this.#apply(e)),
       client.on("status", (status) => status !== "online" && this.#unsubscribed()),
+      this.outbox.watch(() => this.#advance()),
       client.whenOnline(() => void this.#open()),
     ];
+  }
+
+  get exchanges(): readonly Exchange[] {
+    return this.#exchanges.shown;
   }
 
   get running(): Exchange | undefined {
@@ -62,11 +61,11 @@ export class SideThread extends Model<{ ended: Exchange }> {
   }
 
   get trashed(): boolean {
-    return this.#trashed !== undefined;
+    return this.#trash.full;
   }
 
   get canUndo(): boolean {
-    return this.#undoTimer !== undefined;
+    return this.#trash.canUndo;
   }
 
   ask(question: Question): void {
@@ -94,14 +93,13 @@ export class SideThread extends Model<{ ended: Exchange }> {
   }
 
   trash(): void {
-    clearTimeout(this.#undoTimer);
-    this.#setTrashed(this.exchanges.map(({ id }) => id));
-    this.#undoTimer = setTimeout(() => this.#emptyTrash(), UNDO_MS);
+    const ids = this.exchanges.map(({ id }) => id);
+    this.#trash.fill(ids, () => this.#emptyTrash());
     this.changed();
   }
 
   undo(): void {
-    this.#setTrashed(undefined);
+    this.#trash.forget();
     this.#advance();
   }
 
@@ -129,11 +127,11 @@ export class SideThread extends Model<{ ended: Exchange }> {
       if (this.#closed || !server) return;
       this.archive.compare(exchanges, server);
       this.#heldBy = server.startedAt;
-      this.exchanges = exchanges;
+      this.#exchanges.replace(exchanges);
       this.loaded = true;
       this.problem = undefined;
       for (const { id } of exchanges) this.#arrived(id);
-      if (this.trashed && !this.canUndo) this.#emptyTrash();
+      if (this.#trash.sealed) this.#emptyTrash();
       this.#remember();
       this.#advance();
     } catch (error) {
@@ -151,17 +149,15 @@ export class SideThread extends Model<{ ended: Exchange }> {
 
   #apply(event: ThreadEvent): void {
     if (this.#heldBy === undefined) return;
-    const before = this.exchanges;
-    this.exchanges = applyThreadEvent(before, event);
-    if (event.type === "delta") {
-      this.#redrawSoon();
-      return;
-    }
+    const before = this.#exchanges.latest;
+    this.#exchanges.apply(event);
+    if (event.type === "delta") return;
+    this.problem = undefined;
     if (event.type === "exchange") this.#arrived(event.exchange.id);
     if (event.type === "cleared") {
       if (event.reason === "reset" && !this.trashed) this.archive.add(before, "reset");
       else this.archive.erase();
-      this.#setTrashed(undefined);
+      this.#trash.forget();
     }
     this.#remember();
     this.#advance();
@@ -173,7 +169,7 @@ export class SideThread extends Model<{ ended: Exchange }> {
     if (sent) this.#sent.set(id, sent);
     this.outbox.remove(id);
     // Another tab has asked something new, which a late clear must not take with it.
-    if (this.#trashed?.includes(id) === false) this.#setTrashed(undefined);
+    if (this.trashed && !this.#trash.holds(id)) this.#trash.forget();
   }
 
   /** Sends the next question if it is its turn. */
@@ -208,7 +204,7 @@ export class SideThread extends Model<{ ended: Exchange }> {
   }
 
   #emptyTrash(): void {
-    this.#setTrashed(this.#trashed);
+    this.#trash.seal();
     this.archive.erase();
     this.changed();
     if (this.#heldBy === undefined) return;
@@ -221,30 +217,12 @@ export class SideThread extends Model<{ ended: Exchange }> {
     );
   }
 
-  /** Also ends the time for an undo. */
-  #setTrashed(ids: string[] | undefined): void {
-    clearTimeout(this.#undoTimer);
-    this.#undoTimer = undefined;
-    this.#trashed = ids;
-    this.#memory.write("trashed", ids);
-  }
-
   #remember(): void {
     if (this.#heldBy === undefined) return;
-    this.archive.saw(this.trashed && !this.canUndo ? [] : this.exchanges, this.#heldBy);
+    this.archive.saw(this.#trash.sealed ? [] : this.#exchanges.latest, this.#heldBy);
     for (const id of this.#sent.keys()) {
       if (!this.exchanges.some((exchange) => exchange.id === id)) this.#sent.delete(id);
     }
-  }
-
-  /** Draws the first delta at once, and those that follow a few at a time. */
-  #redrawSoon(): void {
-    if (this.#redrawTimer !== undefined) return;
-    this.changed();
-    this.#redrawTimer = setTimeout(() => {
-      this.#redrawTimer = undefined;
-      this.changed();
-    }, REDRAW_MS);
   }
 
   #fail(error: unknown): void {

@@ -82,6 +82,7 @@ test("a session is found, quoted, asked about and cleared by keyboard alone", as
     ["Sure?"],
   ]);
 
+  await ui.stopTime();
   await tabTo(ui.button("Clear side chat"), "Shift+Tab");
   await keyboard.press("Enter");
   await tabTo(ui.button("Undo"), "Shift+Tab");

@@ -1,4 +1,8 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { DIALOGUE, expect, numbered, test } from "../support/fixtures.js";
+import { TOKEN } from "../support/server.js";
 
 test.describe("in a short session", () => {
   test.beforeEach(({ page, session }) => expect(page).toHaveTitle(`${session} · sidechat`));
@@ -15,6 +19,7 @@ test.describe("in a short session", () => {
     const call = { name: "search_session", arguments: '{"query":"cache"}' };
     await search.delta({ tool_calls: [{ index: 0, id: "c", type: "function", function: call }] });
     await search.end("tool_calls");
+    await expect(ui.thread).toContainText("Searching the session…");
     await stream.say("Keep `**/*.java` &amp; snake_case_name:\n\n```java\nreturn key + locale;");
     await expect(ui.part("answer").locator("p")).toHaveText("Keep **/*.java & snake_case_name:");
     await expect(ui.part("code").locator(".hljs-keyword")).toHaveText("return");
@@ -43,13 +48,22 @@ test.describe("in a short session", () => {
     await expect(ui.part("answer")).toHaveText(["First,", "Answer 2."]);
   });
 
+  test("the focus stays in the rail when Stop goes away under it", async ({ ui, model }) => {
+    const stream = model.stream();
+    await ui.ask("Why?");
+    await stream.say("Because.");
+    await ui.button("Stop").focus();
+    await stream.end();
+    await expect(ui.input).toBeFocused();
+  });
+
   test("a failure names its cause, counts down, and is retried in place", async ({ ui, model }) => {
     await ui.page.clock.install();
-    model.refuse(429, "Slow down.", { "retry-after": "50" });
+    model.refuse(429, "Slow down.", { "retry-after": "600" });
     await ui.ask("Why?");
     await expect(ui.part("error")).toContainText(/429|rate/i);
-    await expect(ui.button(/Retry in \d+ s/)).toBeDisabled();
-    await ui.page.clock.setSystemTime(Date.now() + 60_000);
+    await expect(ui.button(/Retry in \d+ min/)).toBeDisabled();
+    await ui.page.clock.setSystemTime(Date.now() + 3_600_000);
     await ui.button("Retry").click();
     await expect(ui.part("answer")).toHaveText("Answer 2.");
     await expect(ui.part("exchange")).toHaveCount(1);
@@ -69,7 +83,9 @@ test.describe("in a short session", () => {
     await expect(ui.rail.getByRole("alert")).toContainText("shot.png was not added");
     await ui.pasteImage();
     await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
+    await expect.poll(() => ui.storedImages()).toBe(1);
     await ui.page.reload();
+    await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
     await expect(ui.input).toHaveValue(tooLong);
 
     const long = `${"dictated words ".repeat(1400)}end`;
@@ -125,7 +141,31 @@ test.describe("in a short session", () => {
   });
 });
 
-test("the picked model and thinking level are sent, and outlast a reload", async ({
+test("a question says that it is reading history until the history has come", async ({
+  ui,
+  launch,
+}) => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const host = createServer(async (_request, response) => {
+    await released;
+    response.writeHead(200, { "content-type": "application/json", connection: "close" });
+    response.end(JSON.stringify({ messages: DIALOGUE }));
+  });
+  await once(host.unref().listen(0, "127.0.0.1"), "listening");
+  const { port } = host.address() as AddressInfo;
+  const server = await launch("--history-url", `http://127.0.0.1:${port}`);
+  await ui.page.goto(`${server.url}/#token=${TOKEN}&session=http:slow`);
+  await ui.ask("Why?");
+  await expect(ui.thread).toContainText("Reading history…");
+  release();
+  await expect(ui.part("answer")).toHaveText("Answer 1.");
+  host.close();
+});
+
+test("the picks hold after a reload, even for a question asked before the page connects", async ({
   ui,
   model,
   launch,
@@ -138,8 +178,15 @@ test("the picked model and thinking level are sent, and outlast a reload", async
   expect(JSON.parse(model.requests[0] ?? "")).toMatchObject({ reasoning_effort: "high" });
 
   await ui.rail.getByLabel("Model").selectOption("quotes");
+  let reachable = false;
+  await ui.page.routeWebSocket(/rpc/, (socket) =>
+    reachable ? socket.connectToServer() : socket.close(),
+  );
   await ui.page.reload();
-  await ui.converse("Which cache key?");
+  await ui.ask("Which cache key?");
+  await expect(ui.thread).toContainText("Waiting for a connection");
+  reachable = true;
+  await expect(ui.part("meta")).toHaveCount(2);
   const { exchanges } = await server.call("sidechat.open", { sessionKey: session });
   expect(exchanges[1]?.model).toBe("quotes");
 });

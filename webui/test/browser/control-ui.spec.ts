@@ -32,6 +32,23 @@ test("a live session shows folded tools, errors and status, and offers its succe
   await expect(ui.transcript).toContainText("Balance the books");
 });
 
+test("the status line shows the agent's Markdown as text and code, and a command as it is", async ({
+  ui,
+  server,
+}) => {
+  const text = "**Done**, see [the log](https://example.com) for `a_b`.";
+  const sessionKey = await server.push([{ id: "said", role: "assistant", text }]);
+  await ui.open(server, sessionKey);
+  const line = ui.page.locator(".status summary");
+  await expect(line).toHaveText("Last said: Done, see the log for a_b.");
+  await expect(line.locator("code")).toHaveText("a_b");
+
+  const command = "ls `pwd`/**/a/**";
+  const call = { id: "call", role: "tool_call", tool: "Bash", text: JSON.stringify({ command }) };
+  await server.call("sessions.append", { sessionKey, messages: [call] });
+  await expect(line).toContainText(command);
+});
+
 test("50,000 messages slide through a bounded window without losing the reader's place", async ({
   ui,
   server,

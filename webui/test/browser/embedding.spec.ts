@@ -53,6 +53,9 @@ test("a host's page quotes, asks, cites and leaves notes as its own user", async
   await ui.popup.click();
   model.answer("Yes [#2].");
   await page.keyboard.type("Really?\n");
+  // The mark fades, and must still be there however late the test looks.
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Animation.setPlaybackRate", { playbackRate: 0 });
   await ui.part("citation").click();
   await expect(ui.message("2")).toHaveCSS("outline-style", "solid");
   await expect(ui.part("citation")).toHaveCSS("--accent", "#5b3fc4");
@@ -126,6 +129,32 @@ test("an expired token is renewed through the callback, and another user sees no
 
   await ui.page.locator("sidechat-rail").evaluate((rail) => rail.setAttribute("token", "wrong"));
   await expect(ui.rail).toContainText("refused this page’s token");
+});
+
+test("a new token for the same user disturbs neither the answer nor the typing", async ({
+  ui,
+  model,
+}) => {
+  const { page } = ui;
+  const stream = model.stream();
+  await ui.button("Side chat").click();
+  await ui.ask("One");
+  await stream.say("Before, ");
+  await expect(ui.part("answer")).toHaveText("Before,");
+  await page.keyboard.type("Half a tho");
+  const shown = await page.locator("sidechat-rail").evaluate(async (rail: SidechatRail) => {
+    rail.token = await (await fetch("/token")).text();
+    await rail.updateComplete;
+    await new Promise((resolve) => setTimeout(resolve));
+    document.execCommand("insertText", false, "ught");
+    return rail.shadowRoot?.querySelector("[part=answer]")?.textContent;
+  });
+  expect(shown).toContain("Before,");
+  await stream.say("after.");
+  await stream.end();
+  await expect(ui.part("answer")).toHaveText("Before, after.");
+  await expect(ui.input).toHaveValue("Half a thought");
+  expect(model.requests).toHaveLength(1);
 });
 
 test("a line handed over before the rail has a token is asked once it has one", async ({ ui }) => {

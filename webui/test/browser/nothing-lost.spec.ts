@@ -82,12 +82,14 @@ test("a socket that falls silent is replaced, and the question sent into it is a
   await ui.page.clock.install();
   await ui.open(relay, await server.push(DIALOGUE));
   await expect(ui.part("starters")).toBeVisible();
+  let replaced = false;
+  ui.page.on("websocket", () => {
+    replaced = true;
+  });
   relay.silence();
   await ui.ask("Anyone?");
-  await expect(async () => {
-    await ui.page.clock.fastForward(10_000);
-    await expect(ui.part("answer")).toHaveText("Answer 1.", { timeout: 2000 });
-  }).toPass();
+  await expect.poll(async () => replaced || ui.page.clock.fastForward(10_000)).toBe(true);
+  await expect(ui.part("answer")).toHaveText("Answer 1.");
 });
 
 test("after a restart the old text stays, says why, and can be asked again", async ({
@@ -142,40 +144,7 @@ test("a reset of the session keeps the old thread readable", async ({ ui, server
   await expect(ui.transcript).toContainText("no messages yet");
 });
 
-test.describe("the trash", () => {
-  test.beforeEach(async ({ ui, server, session }) => {
-    await ui.converse("One");
-    expect(await server.questions(session)).toEqual(["One"]);
-    await ui.button("Clear side chat").click();
-    await expect(ui.part("exchange")).toHaveCount(0);
-  });
-
-  test("can be undone", async ({ ui, server, session }) => {
-    await ui.button("Undo").click();
-    await ui.converse("Two");
-    expect(await server.questions(session)).toEqual(["One", "Two"]);
-  });
-
-  test("is emptied before the next question", async ({ ui, server, session, model }) => {
-    await ui.converse("Two");
-    expect(await server.questions(session)).toEqual(["Two"]);
-    expect(model.requests[1]).not.toContain("Answer 1.");
-  });
-
-  test("is emptied by a reload", async ({ ui, server, session }) => {
-    await ui.page.reload();
-    await expect(ui.part("starters")).toBeVisible();
-    await expect.poll(() => server.questions(session)).toEqual([]);
-  });
-
-  test("does not take what another tab asks meanwhile", async ({ ui, server, session }) => {
-    await server.call("sidechat.ask", { sessionKey: session, question: "Two" });
-    await expect(ui.part("question")).toHaveText(["One", "Two"]);
-    await expect(ui.button("Undo")).toBeHidden();
-  });
-});
-
-test("an image too large for storage is reported after a reload, and no text is lost", async ({
+test("images too large for the tab's storage survive a reload, in the draft and while they wait", async ({
   ui,
   session,
   server,
@@ -183,15 +152,42 @@ test("an image too large for storage is reported after a reload, and no text is 
 }) => {
   const stream = model.stream();
   await ui.ask("One");
-  await ui.pasteImage(6_000_000);
-  await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
-  await ui.ask("What is this?");
-  await ui.input.fill("Half a thought");
+  for (const text of ["What is this?\n", "Half a thought"]) {
+    await ui.pasteImage(4_500_000);
+    await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
+    await ui.input.pressSequentially(text);
+  }
+  await expect.poll(() => ui.storedImages()).toBe(2);
   await ui.page.reload();
+  await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
+  await expect(ui.input).toHaveValue("Half a thought");
+
   await stream.say("Done.");
   await stream.end();
-  await expect(ui.part("error")).toContainText("images were too large to keep");
+  await expect(ui.part("answer")).toHaveText(["Done.", "Answer 2."]);
+  expect(model.requests[1]?.length).toBeGreaterThan(6_000_000);
+  expect(await server.questions(session)).toEqual(["One", "What is this?"]);
+  await ui.button("Remove image 1").click();
+  await expect.poll(() => ui.storedImages()).toBe(0);
+});
+
+test("where the browser stores no images, a reload says so and loses no text", async ({
+  ui,
+  server,
+  model,
+}) => {
+  await ui.page.addInitScript(() => Object.defineProperty(window, "indexedDB", { value: null }));
+  await ui.open(server, await server.push(DIALOGUE));
+  model.stream();
+  await ui.ask("One");
+  for (const text of ["What is this?\n", "Half a thought"]) {
+    await ui.pasteImage();
+    await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
+    await ui.input.pressSequentially(text);
+  }
+  await ui.page.reload();
+  await expect(ui.rail.getByRole("alert")).toHaveText([/keep its images/, /this draft’s images/]);
   await ui.button("Edit").click();
   await expect(ui.input).toHaveValue("Half a thought\n\nWhat is this?");
-  expect(await server.questions(session)).toEqual(["One"]);
+  await ui.button("Stop").click();
 });

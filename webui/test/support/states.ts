@@ -68,7 +68,7 @@ export async function walkStates(
   await seen("notes", "not delivered yet");
 
   await ui.button("Side chat").click();
-  model.refuse(429, "Slow down.", { "retry-after": "40" });
+  model.refuse(429, "Slow down.", { "retry-after": "300" });
   await ui.ask("Is the old export still correct?");
   await ui.pasteImage();
   await seen("failed", "Retry in");

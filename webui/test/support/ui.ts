@@ -21,6 +21,7 @@ export class Ui {
 
   async open({ url }: { url: string }, session: string, token = TOKEN): Promise<void> {
     await this.page.goto(`${url}/#token=${token}&session=${session}`);
+    await expect(this.page.locator("sidechat-rail")).toHaveJSProperty("session", session);
     await expect(this.transcript.locator("[data-message-id]").first()).toBeVisible();
   }
 
@@ -76,6 +77,23 @@ export class Ui {
       clipboardData.items.add(new File(parts, "shot.png", { type: "image/png" }));
       field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
     }, extraBytes);
+  }
+
+  /** Stops the page's timers, so that no step of a test has to beat one. */
+  async stopTime(): Promise<void> {
+    await this.page.clock.pauseAt(Date.now() + 3_600_000);
+  }
+
+  /** How many sets of images the browser has stored, once every write so far has ended. */
+  storedImages(): Promise<number> {
+    return this.page.evaluate(async () => {
+      const resultOf = <T>(request: IDBRequest<T>) =>
+        new Promise<T>((resolve) =>
+          request.addEventListener("success", () => resolve(request.result)),
+        );
+      const database = await resultOf(indexedDB.open("sidechat"));
+      return resultOf(database.transaction("images").objectStore("images").count());
+    });
   }
 
   clipboard(): Promise<string> {

@@ -106,6 +106,7 @@ test("a call is summed up by its most telling input", () => {
     "make test",
   );
   expect(briefOf("\n*** Begin Patch\n")).toBe("*** Begin Patch");
+  expect(briefOf("*** Begin Patch\n*** Add File: a.js\n+x")).toBe("Add File: a.js");
   expect(briefOf('{"todos":[]}')).toBe("");
 });
 
