@@ -55,15 +55,9 @@ export class Conversation extends Model<{ asked: Question }> {
 
   /** Queues a question with the current choices. Returns false, saying why, if it is too large. */
   ask(question: Question): boolean {
-    const limits = this.client.info?.limits;
-    const excess = limits && overLimit(question, limits);
-    if (excess) {
-      this.draft.refuse(excess);
-      return false;
-    }
-    this.thread.ask({ ...question, ...this.choices });
-    this.emit("asked", question);
-    return true;
+    const queued = this.#queue(question);
+    if (queued) this.emit("asked", question);
+    return queued;
   }
 
   /** Moves a question that the thread does not hold back into the draft. */
@@ -74,10 +68,12 @@ export class Conversation extends Model<{ asked: Question }> {
 
   /** Takes over what was typed before the server said who the user is, and what it allows. */
   adopt(anonymous: Conversation): void {
+    const restoring = anonymous.draft.restoring ?? anonymous.thread.outbox.restoring;
+    if (restoring) return void restoring.then(() => this.adopt(anonymous));
     this.draft.merge(anonymous.draft.content);
     anonymous.draft.edit({ text: "", quote: undefined, images: [], note: "" });
     for (const { question } of anonymous.thread.outbox.entries) {
-      if (!this.ask(question)) this.#keepInDraft(question);
+      if (!this.#queue(question)) this.#keepInDraft(question);
       anonymous.thread.withdraw(question.exchangeId);
     }
   }
@@ -86,6 +82,14 @@ export class Conversation extends Model<{ asked: Question }> {
     for (const stop of this.#stops) stop();
     this.thread.close();
     this.notes.close();
+  }
+
+  #queue(question: Question): boolean {
+    const limits = this.client.info?.limits;
+    const excess = limits && overLimit(question, limits);
+    if (excess) this.draft.refuse(excess);
+    else this.thread.ask({ ...question, ...this.choices });
+    return !excess;
   }
 
   #keepInDraft(refused: Question): void {

@@ -18,6 +18,8 @@ export class Draft extends Model {
   content: Readonly<Content>;
   /** Why the last attempt to send or attach something was turned down. */
   problem?: string;
+  /** Set while images from before a reload are being read. */
+  restoring?: Promise<void>;
   readonly #memory: Memory;
   readonly #shelf: ImageShelf;
 
@@ -31,7 +33,7 @@ export class Draft extends Model {
       images: [],
       note: memory.read("note") ?? "",
     };
-    if (this.#shelf.has(SHELVED_AS)) void this.#restoreImages();
+    if (this.#shelf.has(SHELVED_AS)) this.restoring = this.#restoreImages();
   }
 
   edit(change: Partial<Content>): void {
@@ -65,6 +67,7 @@ export class Draft extends Model {
 
   async #restoreImages(): Promise<void> {
     const images = await this.#shelf.read(SHELVED_AS);
+    this.restoring = undefined;
     if (!images) {
       this.#shelf.write(SHELVED_AS, this.content.images);
       this.refuse("The browser did not keep this draft’s images. Add them again.");

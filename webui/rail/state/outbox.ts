@@ -14,11 +14,13 @@ export interface Outgoing {
 const IMAGES_LOST = "The browser did not keep its images. Edit the question to add them again.";
 
 /**
- * Questions that the server's thread does not hold yet, in the order asked. Watchers hear when one
- * has its images back after a reload.
+ * Questions that the server's thread does not hold yet, in the order asked. Watchers hear when they
+ * have their images back after a reload.
  */
 export class Outbox extends Model {
   entries: readonly Outgoing[];
+  /** Set while images from before a reload are being read. */
+  restoring?: Promise<void>;
   readonly #memory: Memory;
   readonly #shelf: ImageShelf;
 
@@ -27,9 +29,8 @@ export class Outbox extends Model {
     this.#memory = memory;
     this.#shelf = new ImageShelf(memory);
     this.entries = memory.read("outbox") ?? [];
-    for (const entry of this.entries) {
-      if (this.#awaitsImages(entry.question)) void this.#restoreImages(entry);
-    }
+    const partial = this.entries.filter(({ question }) => this.#awaitsImages(question));
+    if (partial.length > 0) this.restoring = this.#restoreImages(partial);
   }
 
   /** The question whose turn it is, once it is whole. */
@@ -67,12 +68,15 @@ export class Outbox extends Model {
     return !images && this.#shelf.has(exchangeId);
   }
 
-  async #restoreImages(entry: Outgoing): Promise<void> {
-    const images = await this.#shelf.read(entry.question.exchangeId);
-    const restored = images
-      ? { ...entry, question: { ...entry.question, images } }
-      : { ...entry, refusal: { message: IMAGES_LOST } };
-    this.entries = this.entries.map((e) => (e === entry ? restored : e));
+  async #restoreImages(partial: Outgoing[]): Promise<void> {
+    for (const entry of partial) {
+      const images = await this.#shelf.read(entry.question.exchangeId);
+      const restored = images
+        ? { ...entry, question: { ...entry.question, images } }
+        : { ...entry, refusal: { message: IMAGES_LOST } };
+      this.entries = this.entries.map((e) => (e === entry ? restored : e));
+    }
+    this.restoring = undefined;
     this.changed();
   }
 }

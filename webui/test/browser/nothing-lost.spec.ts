@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { CAUSE, DIALOGUE, expect, test } from "../support/fixtures.js";
+import { TOKEN } from "../support/server.js";
 
 test("exchanges and the draft survive a switch and a reload, and stay with their session", async ({
   ui,
@@ -169,6 +170,31 @@ test("images too large for the tab's storage survive a reload, in the draft and 
   expect(await server.questions(session)).toEqual(["One", "What is this?"]);
   await ui.button("Remove image 1").click();
   await expect.poll(() => ui.storedImages()).toBe(0);
+});
+
+test("what was written before the page ever connected is all there once it does", async ({
+  ui,
+  server,
+  model,
+}) => {
+  let reachable = false;
+  await ui.page.routeWebSocket(/rpc/, (socket) =>
+    reachable ? socket.connectToServer() : socket.close(),
+  );
+  const session = await server.push(DIALOGUE);
+  await ui.page.goto(`${server.url}/#token=${TOKEN}&session=${session}`);
+  await ui.ask("x".repeat(70_000));
+  await ui.pasteImage(4_500_000);
+  await expect(ui.rail.getByAltText("Image 1")).toBeVisible();
+  await ui.ask("What is this?");
+  await expect.poll(() => ui.storedImages()).toBe(1);
+  await ui.page.goto("about:blank");
+  reachable = true;
+  await ui.open(server, session);
+  await expect(ui.part("answer")).toHaveText("Answer 1.");
+  expect(model.requests[0]).toContain("data:image/png;base64,iVBOR");
+  await expect(ui.rail.getByRole("alert")).toContainText("over the limit of 64 KiB");
+  await expect(ui.input).toHaveValue("x".repeat(70_000));
 });
 
 test("where the browser stores no images, a reload says so and loses no text", async ({
