@@ -17,11 +17,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A provider's error: an HTTP error status, or an error event inside a stream. */
 final class Refusal extends RuntimeException {
   private static final int IN_STREAM = 200;
+
+  /** Some compatible servers tell of a broken answer by its finish reason alone. */
+  private static final Pattern BROKE_OFF =
+      Pattern.compile("\"finish_reason\": ?\"(error|abort|insufficient_system_resource)\"");
 
   final int status;
   private final String said;
@@ -41,7 +47,8 @@ final class Refusal extends RuntimeException {
   /** Null unless the event reports an error. */
   static @Nullable Refusal ofEvent(@Nullable String name, String data) {
     if (!"error".equals(name) && !(data.contains("\"error\"") && tree(data).hasNonNull("error"))) {
-      return null;
+      Matcher finish = BROKE_OFF.matcher(data);
+      return finish.find() ? new Refusal(IN_STREAM, finish.group(1), null) : null;
     }
     JsonNode error = tree(data).path("error");
     boolean limited =

@@ -107,6 +107,15 @@ class StreamingTest {
   }
 
   @Test
+  void aFinishReasonThatTellsOfAFailureIsOne() {
+    for (String reason : List.of("error", "abort", "insufficient_system_resource")) {
+      String finish = "data: {\"choices\":[{\"finish_reason\":\"" + reason + "\"}]}\n\n";
+      assertThat(api.ask(Vendor.OPENAI, Script.raw(200, HELLO, finish, DONE)).failure())
+          .hasMessageContainingAll("mid-answer", reason);
+    }
+  }
+
+  @Test
   void readsChunksWithoutChoicesOrDelta() {
     String usage =
         "data: {\"choices\":[],\"usage\":{\"prompt_tokens\":9,\"completion_tokens\":2,"
