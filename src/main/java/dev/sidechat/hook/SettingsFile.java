@@ -31,6 +31,9 @@ final class SettingsFile {
   /** A missing or blank file is an empty object. */
   SettingsFile(Path path) throws IOException {
     boolean exists = Files.exists(path);
+    if (!exists && Files.isSymbolicLink(path)) {
+      throw new IOException("it is a link to a file that does not exist");
+    }
     this.path = exists ? path.toRealPath() : path;
     this.original = exists ? Files.readString(path) : "";
     this.asRead = parse(original.substring(mark().length()));

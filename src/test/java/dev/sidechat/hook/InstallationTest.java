@@ -90,6 +90,15 @@ class InstallationTest {
   }
 
   @Test
+  void doesNotReplaceALinkThatLeadsNowhere() throws IOException {
+    Files.createDirectories(home.resolve(".claude"));
+    Files.createSymbolicLink(claude.file(), home.resolve("unmounted/settings.json"));
+
+    assertThatThrownBy(() -> claude.install(LINE)).hasMessageContaining("link");
+    assertThat(claude.file()).isSymbolicLink();
+  }
+
+  @Test
   void keepsALinkItsModeAndTheUsersOwnCommand() throws IOException {
     Path real = home.resolve("dotfiles/settings.json");
     Path command = home.resolve(".claude/commands/note.md");
