@@ -50,7 +50,8 @@ record Stores(
         new MemoryPushedSessions(memory, settings.clock),
         new FileNoteStore(vertx, settings.stateDir()),
         new MemoryQuota(settings.quotaLimits(), settings.clock),
-        Epochs.inMemory(memory, Epochs.KEPT),
+        // Apart from the cache, where a watched thread would outlast the epoch that guards it.
+        Epochs.inMemory(new Memory(Settings.HEAP_BYTES / 32, settings.clock), Epochs.KEPT),
         null);
   }
 

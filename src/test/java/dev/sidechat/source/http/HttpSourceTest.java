@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HttpSourceTest {
   private static final String KEY = "http:team/a b";
+  private static final int CACHE_BYTES = 1 << 20;
   private final Loop host = new Loop();
   private final List<String> asked = new CopyOnWriteArrayList<>();
   private volatile Consumer<HttpServerRequest> script;
@@ -44,7 +45,11 @@ class HttpSourceTest {
             .actualPort();
     served =
         new Served(
-            home, settings -> settings.historyUrl("http://127.0.0.1:" + port + "/history/?team=1"));
+            home,
+            settings ->
+                settings
+                    .cacheBytes(CACHE_BYTES)
+                    .historyUrl("http://127.0.0.1:" + port + "/history/?team=1"));
   }
 
   @AfterEach
@@ -108,6 +113,19 @@ class HttpSourceTest {
     assertThat(served.owner.call("sidechat.open", "sessionKey", KEY).findValuesAsText("question"))
         .containsExactly("After?");
     assertThat(served.owner.call("notes.list", "sessionKey", KEY).path("notes")).isEmpty();
+  }
+
+  @Test
+  void aResetIsNoticedAfterTheCacheHasTurnedOver() {
+    script = request -> reply(request, "messages", said("the old plan"), "epoch", 1);
+    served.owner.call("sidechat.ask", "sessionKey", KEY, "question", "Before?");
+    for (int i = 0; i < 12; i++) {
+      served.push("x".repeat(CACHE_BYTES / 8));
+    }
+    script = request -> reply(request, "messages", said("a new task"), "epoch", 2);
+    served.owner.call("sidechat.ask", "sessionKey", KEY, "question", "After?");
+    assertThat(served.owner.call("sidechat.open", "sessionKey", KEY).findValuesAsText("question"))
+        .containsExactly("After?");
   }
 
   @Test
