@@ -97,6 +97,10 @@ public final class Connection {
     return user;
   }
 
+  boolean hearsEvents() {
+    return hearsEvents;
+  }
+
   void notify(String method, Object event) {
     if (hearsEvents && !closed) {
       peer.notify(method, event);

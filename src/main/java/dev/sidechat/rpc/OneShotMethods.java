@@ -12,6 +12,7 @@ import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionKey;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +25,13 @@ public final class OneShotMethods {
   private record RunParams(@Nullable String sessionKey, @Nullable String line)
       implements MethodTable.AboutSession {}
 
+  private record Asked(String user, String exchangeId) {}
+
   private final OneShots oneShots;
   private final Commands commands;
+
+  /** A POST holds one message, so a question that came in one is cancelled from elsewhere. */
+  private final Map<Asked, Runnable> posted = new HashMap<>();
 
   public OneShotMethods(OneShots oneShots, Commands commands) {
     this.oneShots = oneShots;
@@ -43,7 +49,7 @@ public final class OneShotMethods {
         Scope.ASK,
         CancelParams.class,
         (caller, params) -> {
-          caller.cancel(Failure.required(params.exchangeId(), "exchangeId"));
+          cancel(caller, Failure.required(params.exchangeId(), "exchangeId"));
           return succeededFuture();
         });
     table.add(
@@ -77,6 +83,11 @@ public final class OneShotMethods {
             question,
             text -> caller.notify("btw.event", Event.delta(key, id, text)));
     caller.own(id, running.ended(), running.cancel());
+    if (!caller.hearsEvents()) {
+      Asked asked = new Asked(caller.user().name(), id);
+      posted.put(asked, running.cancel());
+      running.ended().onComplete(outcome -> posted.remove(asked, running.cancel()));
+    }
     return running
         .ended()
         .compose(
@@ -84,6 +95,14 @@ public final class OneShotMethods {
               caller.notify("btw.event", Event.exchange(key, "side_result", exchange));
               return exchange.outcome();
             });
+  }
+
+  private void cancel(Connection caller, String id) {
+    if (caller.owns(id)) {
+      caller.cancel(id);
+    } else {
+      posted.getOrDefault(new Asked(caller.user().name(), id), () -> {}).run();
+    }
   }
 
   private Command parse(@Nullable String line) {

@@ -177,6 +177,30 @@ class MethodsTest {
   }
 
   @Test
+  void aOneShotThatWasPostedIsCancelledByAnotherPost() {
+    served.model.reply(Script.text("half").thenHang());
+    String call =
+        """
+        {"jsonrpc":"2.0","id":1,"method":"%s","params":{"sessionKey":"%s","question":"Why?","exchangeId":"q"}}
+        """;
+    var asked = CompletableFuture.supplyAsync(() -> served.post(call.formatted("btw.ask", key)));
+    served.model.awaitRequest(0);
+    served.post(call.formatted("btw.cancel", key));
+    assertThat(Client.wait(asked).body()).contains("\"reason\":\"cancelled\"");
+  }
+
+  @Test
+  void aTurnInWhichTheModelSaidNothingDoesNotCostTheSession() {
+    served.post(
+        """
+        {"jsonrpc":"2.0","id":1,"method":"sessions.put","params":{"sessionKey":"push:quiet",
+         "messages":[{"role":"user","content":"hi"},{"role":"assistant","content":null}]}}
+        """);
+    assertThat(rpc.call("sessions.history", "sessionKey", "push:quiet").findValuesAsText("text"))
+        .containsExactly("hi");
+  }
+
+  @Test
   void historyPagesInEveryDirection() {
     String numbers = served.push("1", "2", "3", "4", "5", "6", "7");
     BiFunction<String, String, String> page =

@@ -62,6 +62,17 @@ record Content(List<Block> blocks) {
       return new Content(blocks);
     }
 
+    /** OpenAI's shape has a null content where the model said nothing. */
+    @Override
+    public Content getNullValue(DeserializationContext context) {
+      return new Content(List.of());
+    }
+
+    @Override
+    public @Nullable Content getAbsentValue(DeserializationContext context) {
+      return null;
+    }
+
     private static Block block(JsonParser parser, DeserializationContext context)
         throws IOException {
       return parser.hasToken(JsonToken.VALUE_STRING)
