@@ -27,16 +27,17 @@ public final class Main {
 
   public static void main(String[] given) {
     List<String> args = new ArrayList<>(List.of(given));
-    if (args.equals(List.of("--version")) || args.equals(List.of("-V"))) {
+    if (args.isEmpty()
+        || (args.get(0).startsWith("-") && !List.of("-h", "--help").contains(args.get(0)))) {
+      args.add(0, DEFAULT_COMMAND);
+    }
+    if (args.get(0).equals(DEFAULT_COMMAND)
+        && (args.contains("--version") || args.contains("-V"))) {
       System.out.println("sidechat " + Build.version());
       return;
     }
     if (HookCommand.answeredDirectly(args)) {
       return;
-    }
-    if (args.isEmpty()
-        || (args.get(0).startsWith("-") && !List.of("-h", "--help").contains(args.get(0)))) {
-      args.add(0, DEFAULT_COMMAND);
     }
     Logs.configure(Logs.Format.TEXT);
     String name = args.get(0).equals("side") ? "btw" : args.get(0);

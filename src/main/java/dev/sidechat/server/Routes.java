@@ -6,6 +6,7 @@ import dev.sidechat.access.User;
 import dev.sidechat.rpc.Connection;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
@@ -63,8 +64,11 @@ public final class Routes {
     router
         .get("/metrics")
         .handler(routing -> gate.admit(routing.request(), user -> scrape(routing.request(), user)));
-    router.get("/").handler(this::page);
-    router.get("/:file").handler(routing -> site.serve(routing, routing.pathParam("file")));
+    router.get("/").method(HttpMethod.HEAD).handler(this::page);
+    router
+        .get("/:file")
+        .method(HttpMethod.HEAD)
+        .handler(routing -> site.serve(routing, routing.pathParam("file")));
     // Vert.x logs a request that it finds malformed as an error of ours, with its path.
     router.errorHandler(
         400, routing -> Gate.refuse(routing.request(), 400, "The request is malformed."));

@@ -94,6 +94,7 @@ public final class Json {
       case "String" -> "a string";
       case "Boolean", "boolean" -> "true or false";
       case "Integer", "int", "Long", "long" -> "a whole number";
+      case "Double", "double" -> "a number";
       default -> "an object";
     };
   }
