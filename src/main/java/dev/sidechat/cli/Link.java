@@ -126,15 +126,19 @@ final class Link implements AutoCloseable {
 
   @Override
   public void close() {
+    waitBriefly(stop.get());
+    // A JVM that exits with an event loop still in native code stalls for 300 ms.
+    waitBriefly(vertx.close());
+  }
+
+  /** The timeout is not Vert.x's own, which would need the event loop that is being closed. */
+  private static void waitBriefly(Future<?> step) {
     var unused =
-        stop.get()
-            .toCompletionStage()
+        step.toCompletionStage()
             .toCompletableFuture()
             .orTimeout(3, TimeUnit.SECONDS)
             .exceptionally(failure -> null)
             .join();
-    // Its threads are daemons, so nothing need wait for them to end.
-    vertx.close();
   }
 
   private void startInProcess(AnswerOptions options) {
