@@ -1,4 +1,4 @@
-import { Marked, type MarkedToken, Tokenizer } from "marked";
+import { Lexer, Marked, type MarkedToken, Tokenizer } from "marked";
 
 export interface CitationToken {
   type: "citation";
@@ -37,9 +37,28 @@ const marked = new Marked({
   ],
 });
 
+/** The most that a paragraph's length times its emphasis marks may be, for it to be read whole. */
+const MOST_WORK = 2_000_000;
+
+/** Up to 1,000 characters, ending before a line break if it can, else before a space. */
+const PIECE = /.{1,1000}(?=\n|$)|.{1,1000}(?= )|.{1,1000}/gsu;
+
+/**
+ * Each mark that is never closed costs a scan of the rest of its paragraph, which for a long list
+ * of globs takes minutes. Such a paragraph is read in pieces.
+ */
+class BoundedLexer extends Lexer {
+  override inlineTokens(...[source, tokens = []]: Parameters<Lexer["inlineTokens"]>) {
+    const work = source.length * (source.match(/[*_]/g)?.length ?? 0);
+    const pieces = work > MOST_WORK ? (source.match(PIECE) ?? []) : [source];
+    for (const piece of pieces) super.inlineTokens(piece, tokens);
+    return tokens;
+  }
+}
+
 export function tokenize(text: string): Token[] {
   try {
-    return marked.lexer(text) as Token[];
+    return new BoundedLexer(marked.defaults).lex(text) as Token[];
   } catch {
     // Thousands of nested quotes or lists overflow the lexer's stack.
     return [{ type: "code", raw: text, text }];

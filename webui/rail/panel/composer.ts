@@ -92,7 +92,10 @@ export class Composer extends View {
     const { conversation } = this;
     const { model, thinking } = conversation.choices;
     const [usual, ...others] = conversation.client.info?.models ?? [];
-    const models = [["", usual ?? ""], ...others.map((name) => [name, name])];
+    const models = [
+      ["", usual === "auto" ? "Model: auto" : (usual ?? "")],
+      ...others.map((name) => [name, name]),
+    ];
     return html`
       ${usual ? picker("Model", models, model, (value) => conversation.choose({ model: value })) : nothing}
       ${picker("Thinking", THINKING, thinking, (value) => conversation.choose({ thinking: value as Thinking }))}`;

@@ -7,6 +7,8 @@ export type IdentifiedQuestion = Question & { exchangeId: string };
 
 export interface Outgoing {
   question: IdentifiedQuestion;
+  /** For a retry, when the attempt before it ended. The thread already holds that one. */
+  follows?: number;
   /** Why the server turned it away. It then waits for the user, not for its turn. */
   refusal?: { message: string; retryAt?: number };
 }

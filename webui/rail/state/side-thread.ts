@@ -70,9 +70,9 @@ export class SideThread extends Model<{ ended: Exchange }> {
 
   ask(question: Question): void {
     if (this.canUndo) this.#emptyTrash();
-    this.outbox.put({
-      question: { ...question, exchangeId: question.exchangeId ?? newExchangeId() },
-    });
+    const { exchangeId = newExchangeId() } = question;
+    const follows = this.exchanges.find(({ id }) => id === exchangeId)?.endedAt;
+    this.outbox.put({ question: { ...question, exchangeId }, follows });
     this.#advance();
   }
 
@@ -130,7 +130,7 @@ export class SideThread extends Model<{ ended: Exchange }> {
       this.#exchanges.replace(exchanges);
       this.loaded = true;
       this.problem = undefined;
-      for (const { id } of exchanges) this.#arrived(id);
+      for (const exchange of exchanges) this.#arrived(exchange);
       if (this.#trash.sealed) this.#emptyTrash();
       this.#remember();
       this.#advance();
@@ -153,7 +153,7 @@ export class SideThread extends Model<{ ended: Exchange }> {
     this.#exchanges.apply(event);
     if (event.type === "delta") return;
     this.problem = undefined;
-    if (event.type === "exchange") this.#arrived(event.exchange.id);
+    if (event.type === "exchange") this.#arrived(event.exchange);
     if (event.type === "cleared") {
       if (event.reason === "reset" && !this.trashed) this.archive.add(before, "reset");
       else this.archive.erase();
@@ -164,9 +164,10 @@ export class SideThread extends Model<{ ended: Exchange }> {
     if (event.type === "exchange" && !isRunning(event.exchange)) this.emit("ended", event.exchange);
   }
 
-  #arrived(id: string): void {
-    const sent = this.outbox.find(id)?.question;
-    if (sent) this.#sent.set(id, sent);
+  #arrived({ id, endedAt }: Exchange): void {
+    const entry = this.outbox.find(id);
+    if (endedAt !== undefined && endedAt === entry?.follows) return;
+    if (entry) this.#sent.set(id, entry.question);
     this.outbox.remove(id);
     // Another tab has asked something new, which a late clear must not take with it.
     if (this.trashed && !this.#trash.holds(id)) this.#trash.forget();
@@ -195,7 +196,7 @@ export class SideThread extends Model<{ ended: Exchange }> {
         const entry = this.outbox.find(question.exchangeId);
         const unanswered = accepted ? entry?.question === question : entry !== undefined;
         const retryAt = retryAfterMs === undefined ? undefined : Date.now() + retryAfterMs;
-        if (unanswered) this.outbox.put({ question, refusal: { message, retryAt } });
+        if (unanswered) this.outbox.put({ ...entry, question, refusal: { message, retryAt } });
       }
     }
     this.#asking = false;

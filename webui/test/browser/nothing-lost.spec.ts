@@ -75,6 +75,23 @@ test("a dropped socket resumes the answer once, sends what waited, and leaves th
   await expect(box).toBeFocused();
 });
 
+test("a retry pressed while offline is carried out once the page is back", async ({
+  ui,
+  server,
+  relay,
+  model,
+}) => {
+  await ui.open(relay, await server.push(DIALOGUE));
+  model.refuse(401, "Bad key.");
+  await ui.ask("Why?");
+  await expect(ui.button("Retry")).toBeVisible();
+  relay.cut();
+  await expect(ui.rail).toContainText("Can’t reach sidechat");
+  await ui.button("Retry").click();
+  relay.mend();
+  await expect(ui.part("exchange")).toHaveText([/Why\?\s+Answer 2\./]);
+});
+
 test("a socket that falls silent is replaced, and the question sent into it is asked", async ({
   ui,
   server,

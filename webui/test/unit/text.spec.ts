@@ -64,6 +64,14 @@ test("nesting too deep to parse is shown as it is", () => {
   ).toBe(text);
 });
 
+test("a paragraph of marks that never close is read in pieces, with nothing lost", () => {
+  const text = `${"**/*.js ".repeat(8000)}\nlast [#1]`;
+  const [paragraph] = tokenize(text);
+  const inline = paragraph?.type === "paragraph" ? paragraph.tokens : [];
+  expect(inline.map(({ raw }) => raw).join("")).toBe(text);
+  expect(inline.slice(-3).map(({ type }) => type)).toEqual(["br", "text", "citation"]);
+});
+
 test("only web and mail addresses are linked", () => {
   expect(["HTTPS://example.com", "mailto:a@example.com"].every(safeUrl)).toBe(true);
   const others = [
