@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder that an agent works in, and which of its files a model may read. */
 final class Workspace {
+  /** What a copy or a variant of a file has after its name. */
+  private static final Pattern COPY_SUFFIX =
+      Pattern.compile(
+          "(?i)(?:~|\\.(?:bak|backup|old|orig|save|local|dev|development|prod|production|staging|test|\\d+)){1,4}$");
+
   private static final Pattern KEY_FILE =
       Pattern.compile(
           "(?i).*\\.(?:pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|kdbx|ppk|gpg|asc|ovpn|env|tfvars"
@@ -70,7 +75,8 @@ final class Workspace {
         throw new Refusal("dot-files and dot-folders are private.");
       }
     }
-    if (KEY_FILE.matcher(file.getFileName().toString()).matches()) {
+    String name = COPY_SUFFIX.matcher(file.getFileName().toString()).replaceFirst("");
+    if (KEY_FILE.matcher(name).matches()) {
       throw new Refusal("files of that name hold keys.");
     }
     if (GitIgnore.covers(root, file, home)) {

@@ -1,8 +1,11 @@
 package dev.sidechat.context.redact;
 
+import dev.sidechat.context.redact.Values.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Values given to a name that stands for a credential, in code, settings, headers or prose. */
@@ -18,6 +21,22 @@ final class Assignments {
   private record Ending(String word, Kind kind) {}
 
   private static final List<List<Ending>> BY_LAST_LETTER = new ArrayList<>();
+  private static final List<String> KEY_OWNERS =
+      List.of(
+          "api secret access private account signing encryption master subscription license"
+              .split(" "));
+
+  /** What tells one credential of a kind from another, as in {@code DB_PASSWORD_PROD}. */
+  private static final Pattern QUALIFIER =
+      Pattern.compile(
+          "(?i)(?:_?\\d{1,2}|_(?:prod|production|dev|test|staging|live|local|old|new|ro|rw|value|b64|base64))$");
+
+  /** As in {@code name: DB_PASSWORD, value: …} and {@code key="ApiKey" value="…"}. */
+  private static final Pattern PAIR = Pattern.compile("[^:=]{0,40}?value\\\\?\"?[:=] *");
+
+  /** What leads to a value that is indented on the next line. */
+  private static final Pattern NEXT_LINE = Pattern.compile("(?:[|>]-?)?(?:\\r?\\n|\\\\n) {1,32}");
+
   private static final List<String> SEPARATORS = List.of(":=", "=>", "=", ":");
   private static final List<String> SCHEMES = List.of("bearer ", "basic ", "token ", "bot ");
 
@@ -25,12 +44,15 @@ final class Assignments {
     for (int letter = 0; letter < 32; letter++) {
       BY_LAST_LETTER.add(new ArrayList<>(0));
     }
-    add(Kind.PASSWORD, "password passwd passphrase passwort requirepass _pass _pwd _pw");
+    add(
+        Kind.PASSWORD,
+        "password passwd passphrase passwort requirepass storepass keypass _pass pwd _pw");
+    add(Kind.PASSWORD, "mnemonic seed_phrase senha");
     add(Kind.TOKEN, "token secret authorization credential credentials _auth _pat secret_key_base");
-    for (String owner : "api secret access private account signing encryption master".split(" ")) {
+    for (String owner : KEY_OWNERS) {
       add(Kind.TOKEN, owner + "key " + owner + "_key " + owner + "-key");
     }
-    add(Kind.KEY, "key auth sig signature salt pwd pass key-data");
+    add(Kind.KEY, "key auth sig signature salt pass key-data");
   }
 
   private Assignments() {}
@@ -43,7 +65,7 @@ final class Assignments {
 
   /** The credential that is given to the name from {@code start} to {@code end}. */
   static @Nullable Span after(String text, int start, int end) {
-    Kind kind = kindOf(text, start, end);
+    Kind kind = kindInPlace(text, start, end);
     if (kind == null) {
       return null;
     }
@@ -55,22 +77,83 @@ final class Assignments {
     int at = Chars.skipSpaces(text, closed);
     for (String separator : SEPARATORS) {
       if (text.startsWith(separator, at)) {
-        return assigned(text, name, kind, at, at + separator.length());
+        return assigned(text, start, name, kind, at, at + separator.length());
       }
     }
     if (Chars.at(text, start - 1) == '<' && Chars.at(text, end) == '>') {
-      return Values.read(text, end + 1, name, kind, Values.Place.SETTING);
+      int value = end + 1;
+      boolean closes = text.startsWith("</", Chars.endOfName(text, value));
+      return Values.read(text, value, name, kind, closes ? Place.ARGUMENT : Place.SETTING);
     }
-    if (at > end && closed == end && (name.startsWith("--") || name.equals("requirepass"))) {
-      return Values.read(text, at, name, kind, Values.Place.CODE);
+    if (at > end && closed == end && takesArgument(text, start, name, at)) {
+      return Values.read(text, at, name, kind, name.startsWith("--") ? Place.CODE : Place.ARGUMENT);
     }
-    int value = valueOfPair(text, at);
-    if (value > 0 && Values.isEnvironmentName(name)) {
-      return Values.read(text, value, name, kind, Values.Place.SETTING);
+    int literal = literalInCode(text, start, closed > end, at);
+    if (literal > 0) {
+      boolean sure =
+          kind == Kind.PASSWORD && (Values.isEnvironmentName(name) || name.startsWith("set"));
+      return value(text, literal, name, kind, sure ? Place.CODE : Place.PROSE);
     }
-    int word = skipVerb(text, at);
-    Values.Place place = word > at ? Values.Place.STATEMENT : Values.Place.PROSE;
-    return at > closed ? Values.read(text, word, name, kind, place) : null;
+    boolean environment = Values.isEnvironmentName(name);
+    int paired = environment || closed > end ? Chars.endOfMatch(PAIR, text, at) : -1;
+    if (paired > 0) {
+      return Values.read(text, paired, name, kind, environment ? Place.SETTING : Place.PROSE);
+    }
+    if (text.startsWith("| ", at) && Chars.lineBefore(text, start).startsWith("|")) {
+      return Values.read(text, Chars.skipSpaces(text, at + 1), name, kind, Place.PROSE);
+    }
+    return at > closed ? Phrases.after(text, at, name, kind) : null;
+  }
+
+  /** Options, Dockerfiles, .netrc, redis.conf and SQL put only a space before the value. */
+  private static boolean takesArgument(String text, int start, String name, int value) {
+    return name.startsWith("--")
+        || name.equals("requirepass")
+        || name.equals("-storepass")
+        || name.equals("-keypass")
+        || text.startsWith("ENV ", start - 4)
+        || (name.equals("PASSWORD") && Chars.at(text, value) == '\'')
+        || (name.equals("password")
+            && Chars.lineBefore(text, start).matches("machine \\S+ login \\S+ "));
+  }
+
+  /**
+   * Where the string starts in {@code setPassword("…")}, {@code header("Api-Key", "…")} or {@code
+   * env.SECRET || "…"}, or -1.
+   */
+  private static int literalInCode(String text, int start, boolean quotedName, int at) {
+    char c = Chars.at(text, at);
+    boolean firstArgument =
+        quotedName && (Chars.at(text, start - 2) == '(' || Chars.at(text, start - 3) == '(');
+    boolean fallback = text.startsWith("||", at) || text.startsWith("??", at);
+    if (!fallback && c != (firstArgument ? ',' : '(')) {
+      return -1;
+    }
+    int value = Chars.skipSpaces(text, at + (fallback ? 2 : 1));
+    return Values.skipOpeningQuote(text, value) > value ? value : -1;
+  }
+
+  /** A bare "key" says more in a URL or after "API", and a name may end in a qualifier. */
+  private static @Nullable Kind kindInPlace(String text, int start, int end) {
+    Kind kind = kindOf(text, start, end);
+    if (kind == null && end - start > 8 && "=:\"".indexOf(Chars.at(text, end)) >= 0) {
+      int from = Math.max(start, end - 12);
+      boolean mayHaveOne =
+          Chars.isDigit(text.charAt(end - 1)) || text.substring(from, end).contains("_");
+      Matcher qualifier = mayHaveOne ? QUALIFIER.matcher(text).region(from, end) : null;
+      return qualifier != null && qualifier.find() ? kindOf(text, start, qualifier.start()) : null;
+    }
+    if (kind != Kind.KEY) {
+      return kind;
+    }
+    char before = Chars.at(text, start - 1);
+    boolean inUrl = (before == '?' || before == '&') && Chars.at(text, end) == '=';
+    return inUrl || (before == ' ' && followsOwner(text, start - 1)) ? Kind.TOKEN : kind;
+  }
+
+  private static boolean followsOwner(String text, int space) {
+    return KEY_OWNERS.stream()
+        .anyMatch(owner -> Chars.is(text, space - owner.length(), space, owner));
   }
 
   private static @Nullable Kind kindOf(String text, int start, int end) {
@@ -88,48 +171,41 @@ final class Assignments {
   }
 
   private static @Nullable Span assigned(
-      String text, String name, Kind kind, int separator, int afterSeparator) {
+      String text, int start, String name, Kind kind, int separator, int afterSeparator) {
     boolean bold = text.startsWith("** ", afterSeparator);
     int value = Chars.skipSpaces(text, bold ? afterSeparator + 2 : afterSeparator);
     char first = Chars.at(text, afterSeparator);
     if (first == '=' || first == ':') {
       return null;
     }
-    int unquoted = Values.skipOpeningQuote(text, value);
+    boolean colon = afterSeparator == separator + 1 && text.charAt(separator) == ':';
+    if (colon) {
+      int below = Chars.endOfMatch(NEXT_LINE, text, value);
+      if (below > 0) {
+        return Values.read(text, below, name, kind, Place.PROSE);
+      }
+      // A type may stand between a name and its value.
+      int equals = Chars.skipSpaces(text, Chars.endOfName(text, value));
+      if (equals > value && text.startsWith("= ", equals) && text.charAt(equals - 1) == ' ') {
+        return Values.read(text, equals + 2, name, kind, Place.CODE);
+      }
+    }
+    if (first != ' ' && !colon && (name.startsWith("--") || Chars.at(text, start - 1) == ';')) {
+      return value(text, value, name, kind, Place.ARGUMENT);
+    }
+    return value(
+        text, value, name, kind, colon || value == afterSeparator ? Place.SETTING : Place.CODE);
+  }
+
+  /** An Authorization header names its scheme before the credential. */
+  private static @Nullable Span value(String text, int from, String name, Kind kind, Place place) {
+    int unquoted = Values.skipOpeningQuote(text, from);
     for (String scheme : SCHEMES) {
       if (text.regionMatches(true, unquoted, scheme, 0, scheme.length())
           && name.toLowerCase(Locale.ROOT).endsWith("authorization")) {
         return Values.argument(text, unquoted + scheme.length());
       }
     }
-    boolean colon = afterSeparator == separator + 1 && text.charAt(separator) == ':';
-    if (colon) {
-      // A type may stand between a name and its value.
-      int equals = Chars.skipSpaces(text, Chars.endOfName(text, value));
-      if (equals > value && text.startsWith("= ", equals) && text.charAt(equals - 1) == ' ') {
-        return Values.read(text, equals + 2, name, kind, Values.Place.CODE);
-      }
-    }
-    boolean setting = colon || value == afterSeparator;
-    return Values.read(text, value, name, kind, setting ? Values.Place.SETTING : Values.Place.CODE);
-  }
-
-  /** Where the value starts in {@code name: DB_PASSWORD, value: …}, or 0. */
-  private static int valueOfPair(String text, int from) {
-    String ahead = text.substring(from, Math.min(text.length(), from + 48));
-    int key = ahead.indexOf("value");
-    int colon = ahead.indexOf(':');
-    return key >= 0 && colon > key && colon <= key + "value\\\"".length()
-        ? Chars.skipSpaces(text, from + colon + 1)
-        : 0;
-  }
-
-  private static int skipVerb(String text, int at) {
-    int end = Chars.endOfName(text, at);
-    boolean verb =
-        Chars.is(text, at, end, "is")
-            || Chars.is(text, at, end, "was")
-            || Chars.is(text, at, end, "to");
-    return verb ? Chars.skipSpaces(text, Chars.at(text, end) == ':' ? end + 1 : end) : at;
+    return Values.read(text, from, name, kind, place);
   }
 }

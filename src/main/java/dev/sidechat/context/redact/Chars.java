@@ -1,7 +1,13 @@
 package dev.sidechat.context.redact;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The character tests that the rules share. Credentials are ASCII, passwords apart. */
 final class Chars {
+  private static final int MATCH_REACH = 80;
+  private static final int LINE_REACH = 200;
+
   private Chars() {}
 
   /** The character there, or a line break beyond either end. */
@@ -50,12 +56,40 @@ final class Chars {
     return end;
   }
 
+  /** How much of what follows a backslash is no part of the next word. */
+  static int lengthOfEscape(String text, int backslash) {
+    char kind = at(text, backslash + 1);
+    if (kind == 'u' && text.startsWith("00", backslash + 2)) {
+      return "\\u0000".length();
+    }
+    return kind == 'n' || kind == 'r' || kind == 't' ? 2 : 1;
+  }
+
   static int skipSpaces(String text, int from) {
     int end = from;
     while (at(text, end) == ' ' || at(text, end) == '\t') {
       end++;
     }
     return end;
+  }
+
+  /** The end of a short match that starts at {@code from}, or -1. */
+  static int endOfMatch(Pattern pattern, String text, int from) {
+    Matcher matcher = pattern.matcher(text).useTransparentBounds(true);
+    return matcher.region(from, Math.min(text.length(), from + MATCH_REACH)).lookingAt()
+        ? matcher.end()
+        : -1;
+  }
+
+  /** The line up to {@code index}, or its end if it is long. A shell's continuation counts. */
+  static String lineBefore(String text, int index) {
+    String before = text.substring(Math.max(0, index - LINE_REACH), index).replace("\\\n", " ");
+    return before.substring(Math.max(before.lastIndexOf('\n') + 1, afterEscapedBreak(before)));
+  }
+
+  private static int afterEscapedBreak(String text) {
+    int at = text.lastIndexOf("\\n");
+    return at < 0 || at(text, at - 1) == '\\' ? 0 : at + 2;
   }
 
   static boolean is(String text, int start, int end, String word) {

@@ -1,10 +1,14 @@
 package dev.sidechat.context.redact;
 
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Credentials in the places where protocols and command lines put them. */
 final class Logins {
   private static final int MAX_LOGIN = 512;
+  private static final Pattern ESCAPED_SLASHES = Pattern.compile(":(?:\\\\+/){2}");
+  private static final Pattern HEADER_VALUE = Pattern.compile(": *|\\\\?[\"']: *\\\\?[\"']");
 
   private Logins() {}
 
@@ -14,11 +18,19 @@ final class Logins {
     if (next == ':' && text.startsWith("://", end)) {
       return password(text, end + 3, /* inUrl= */ true);
     }
-    if (next == ':' && isCookieHeader(text, start, end)) {
-      return cookies(text, Chars.skipSpaces(text, end + 1));
+    int login = text.startsWith(":\\", end) ? Chars.endOfMatch(ESCAPED_SLASHES, text, end) : -1;
+    if (login > 0) {
+      return password(text, login, /* inUrl= */ true);
     }
-    if (text.charAt(start) == '-' && text.startsWith("-p", start)) {
-      return clientPassword(text, start, end);
+    if (isCookieHeader(text, start, end)) {
+      int value = Chars.endOfMatch(HEADER_VALUE, text, end);
+      return value < 0 ? null : cookies(text, value);
+    }
+    if (next == ':') {
+      return afterColon(text, start, end);
+    }
+    if (text.charAt(start) == '-') {
+      return option(text, start, end);
     }
     if (next != ' ') {
       return null;
@@ -29,11 +41,59 @@ final class Logins {
           ? new Span(end + 1, valueEnd)
           : null;
     }
-    if ((Chars.is(text, start, end, "-u") || Chars.is(text, start, end, "--user"))
-        && commandBefore(text, start).contains("curl")) {
-      return password(text, Values.skipOpeningQuote(text, end + 1), /* inUrl= */ false);
+    if (Chars.is(text, start, end, "identified") && text.regionMatches(true, end, " by '", 0, 5)) {
+      return Values.argument(text, end + " by ".length());
     }
     return null;
+  }
+
+  /** OpenSSL's {@code -passin pass:…}, and the {@code user:…@tcp(host)} of Go's MySQL driver. */
+  private static @Nullable Span afterColon(String text, int start, int end) {
+    if (Chars.at(text, end + 1) <= ' ') {
+      return null;
+    }
+    if (Chars.is(text, start, end, "pass") && Chars.lineBefore(text, start).contains(" -pass")) {
+      return Values.argument(text, end + 1);
+    }
+    int at = end + 1;
+    while (at < end + 64
+        && Chars.at(text, at) > ' '
+        && text.charAt(at) != ':'
+        && !text.startsWith("@tcp(", at)) {
+      at++;
+    }
+    return at > end + 1
+            && text.startsWith("@tcp(", at)
+            && !Values.isPlaceholder(text.substring(end + 1, at))
+        ? new Span(end + 1, at)
+        : null;
+  }
+
+  /** A short option means a credential only to some programs. */
+  private static @Nullable Span option(String text, int start, int end) {
+    if (text.startsWith("-p", start) && end > start + 2) {
+      return isRunBy(text, start, "mysql", "mariadb") ? Values.argument(text, start + 2) : null;
+    }
+    int value = Values.skipOpeningQuote(text, end + 1);
+    return switch (Chars.at(text, end) == ' ' ? text.substring(start, end) : "") {
+      case "-p" ->
+          text.startsWith("sshpass ", start - "sshpass ".length())
+                  || isRunBy(text, start, "docker login", "az login", "mongosh ", "mongodump ")
+              ? Values.argument(text, end + 1)
+              : null;
+      case "-a" ->
+          isRunBy(text, start, "redis-cli", "valkey-cli") ? Values.argument(text, end + 1) : null;
+      case "-u", "--user" ->
+          isRunBy(text, start, "curl") ? password(text, value, /* inUrl= */ false) : null;
+      case "-b", "--cookie" -> isRunBy(text, start, "curl") ? cookies(text, value) : null;
+      case "--body" ->
+          isRunBy(text, start, "gh secret set") ? Values.argument(text, end + 1) : null;
+      default -> null;
+    };
+  }
+
+  private static boolean isRunBy(String text, int option, String... programs) {
+    return Stream.of(programs).anyMatch(Chars.lineBefore(text, option)::contains);
   }
 
   /** The second half of {@code user:password}, or a token that stands in for both. */
@@ -80,21 +140,5 @@ final class Logins {
     int value = Values.skipOpeningQuote(text, name + 1);
     int end = Chars.endOfRun(text, value, "_-.=;%+/:|~ ");
     return end > value ? new Span(value, end) : null;
-  }
-
-  /** {@code -p} is a password only to some programs. */
-  private static @Nullable Span clientPassword(String text, int start, int end) {
-    String command = commandBefore(text, start);
-    boolean attached = end > start + 2;
-    boolean takesPassword =
-        attached
-            ? command.contains("mysql") || command.contains("mariadb")
-            : command.endsWith("sshpass ") || command.contains("docker login");
-    return takesPassword ? Values.argument(text, attached ? start + 2 : end + 1) : null;
-  }
-
-  private static String commandBefore(String text, int index) {
-    String before = text.substring(Math.max(0, index - 200), index).replace("\\\n", " ");
-    return before.substring(before.lastIndexOf('\n') + 1);
   }
 }

@@ -37,12 +37,12 @@ public final class Redactor {
     int done = 0;
     for (int at = 0; at < text.length(); ) {
       char c = text.charAt(at);
-      if (!Chars.isName(c)) {
-        at += c == '\\' && "nrt".indexOf(Chars.at(text, at + 1)) >= 0 ? 2 : 1;
+      if (c < 128 && !Chars.isName(c)) {
+        at += c == '\\' ? Chars.lengthOfEscape(text, at) : 1;
         continue;
       }
-      int end = Chars.endOfName(text, at);
-      Span secret = find(text, at, end, done);
+      int end = c < 128 ? Chars.endOfName(text, at) : at + 1;
+      Span secret = c < 128 ? find(text, at, end, done) : Phrases.translated(text, at);
       if (secret == null) {
         at = end;
       } else {

@@ -23,10 +23,19 @@ final class Tokens {
     add("sk-ant- sk-proj- sk-svcacct- sk-admin- sk-or-v1- GOCSPX- pypi-AgE", 16, "_-", false);
     add("sk_live_ sk_test_ rk_live_ rk_test_ whsec_ shpat_ shpss_ shpca_", 16, "", false);
     add("xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xapp-", 12, "-", false);
-    add("AIza dop_v1_ doo_v1_ dckr_pat_ lin_api_ sntrys_ sntryu_ sb_secret_", 24, "_-", false);
+    add(
+        "AIza dop_v1_ doo_v1_ dckr_pat_ dckr_oat_ figd_ lin_api_ sntrys_ sntryu_ sb_secret_",
+        24,
+        "_-",
+        false);
     add("AGE-SECRET-KEY- ATATT3 tskey- PMAK- glsa_ lsv2_ sq0atp- sq0csp-", 20, "_-=", false);
     add("ya29. hvs. dp.pt. dp.st.", 20, "_-.", false);
     add("npm_ hf_ gsk_ r8_ ntn_ sbp_ pplx-", 30, "", false);
+    // The first line of a PEM private key, as Kubernetes and CI settings hold it in base64.
+    for (String type : List.of("QUklWQVRF", "SU0EgUFJJ", "FQyBQUklW", "PUEVOU1NI")) {
+      add("LS0tLS1CRUdJTiB" + type, 16, "+/=", false);
+    }
+    add("re_ fw_ pcsk_ csk-", 24, "_", true);
     add("sk- sk_ xai- nvapi- tvly- dapi key- secret_ SG.", 20, "_-.", true);
     add("hooks.slack.com/services/ discord.com/api/webhooks/", 20, "_-/", false);
   }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class Values {
   /** Where a value stands, and so what a bare word there is likely to be. */
   enum Place {
+    /** {@code --password=value} or {@code <password>value</password>}: the credential. */
+    ARGUMENT,
     /** {@code NAME=value} or {@code name: value}: perhaps the credential itself. */
     SETTING,
     /** {@code name = value}: a variable. */
@@ -35,7 +37,7 @@ final class Values {
           """
           any bool boolean bytes empty false hidden include int invalid missing nil none null \
           number omit optional password read required same-origin secret str string text token \
-          true uint8array undefined unknown write yes\
+          true uint8array undefined unknown value write yes\
           """
               .split(" "));
 
@@ -56,11 +58,13 @@ final class Values {
         environment && place == Place.SETTING && !CODE_IN_SETTING.matcher(value).find();
     if (value.length() < 4
         || isPlaceholder(value)
+        || (!quoted && value.endsWith(":"))
         || (!quoted && !shellWord && isExpression(value))) {
       return null;
     }
     boolean literal =
         switch (place) {
+          case ARGUMENT -> true;
           case SETTING -> quoted || environment || standsAlone(text, end, value);
           case CODE -> quoted;
           case STATEMENT -> quoted && kind == Kind.PASSWORD;
@@ -162,7 +166,7 @@ final class Values {
   private static boolean isSentence(String value) {
     return Character.isUpperCase(value.charAt(0))
         || value.charAt(0) <= ' '
-        || value.charAt(0) == ')'
+        || "),".indexOf(value.charAt(0)) >= 0
         || value.toLowerCase(Locale.ROOT).contains("password");
   }
 
@@ -200,7 +204,12 @@ final class Values {
     int end = start;
     for (; end < limit; end++) {
       char c = text.charAt(end);
-      if (c <= ' ' || c == '\\' || Chars.isQuote(c) || stops.indexOf(c) >= 0) {
+      if (c <= ' '
+          || c == '\\'
+          || c == '。'
+          || c == '，'
+          || Chars.isQuote(c)
+          || stops.indexOf(c) >= 0) {
         break;
       }
     }

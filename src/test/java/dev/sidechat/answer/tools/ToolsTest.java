@@ -146,6 +146,8 @@ class ToolsTest {
         "tls/Server.KEY",
         "id_ed25519",
         "prod.env",
+        "tls/server.pem.bak",
+        "app.env.local",
         "credentials.json",
         "debug.log",
         "scratch.txt",

@@ -65,6 +65,20 @@ class RedactorTest {
         "My API key is §",
         "//registry.example/:_authToken=§",
         "**Password:** §",
+        "\\u0022ghp_§",
+        "postgres:\\/\\/app:§@db",
+        "root:§@tcp(db:3306)/shop",
+        "request.setHeader(\"X-Api-Key\", \"§\")",
+        "process.env.JWT_SECRET || '§'",
+        "<add key=\"ApiKey\" value=\"§\"/>",
+        "{\"Cookie\": \"sid=§\"}",
+        "curl -b 'sid=§' localhost",
+        "gh secret set DEPLOY --body §",
+        "api_key: |\n  §",
+        "| API key | `§` |",
+        "The token for the staging box is §",
+        "GITHUB_TOKEN_RO=§",
+        "tls.key: LS0tLS1CRUdJTiBQUklWQVRF§",
         "-----BEGIN OPENSSH PRIVATE KEY-----\n§\n§\n-----END OPENSSH PRIVATE KEY-----",
         "1\t-----BEGIN EC PRIVATE KEY-----\r\n2\t§\r\n3\t§",
         "§\n§\n-----END PRIVATE KEY-----",
@@ -95,6 +109,20 @@ class RedactorTest {
           The password is "swordfish".       | The password is "[redacted]".
           DB_PASSWORD=!correct.horse         | DB_PASSWORD=[redacted]
           JWT_SECRET=keyboardcat             | JWT_SECRET=[redacted]
+          Uid=sa;Pwd=letmein;Pool=1          | Uid=sa;Pwd=[redacted];Pool=1
+          mysql --password=letmein shop      | mysql --password=[redacted] shop
+          redis-cli -a letmein ping          | redis-cli -a [redacted] ping
+          ENV DB_PASSWORD letmein            | ENV DB_PASSWORD [redacted]
+          DB_PASSWORD_PROD=letmein           | DB_PASSWORD_PROD=[redacted]
+          <password>letmein</password>       | <password>[redacted]</password>
+          USER app WITH PASSWORD 'letmein';  | USER app WITH PASSWORD '[redacted]';
+          USER app IDENTIFIED BY 'letmein';  | USER app IDENTIFIED BY '[redacted]';
+          define('DB_PASSWORD', 'letmein');  | define('DB_PASSWORD', '[redacted]');
+          source.setPassword("letmein");     | source.setPassword("[redacted]");
+          machine a login b password letmein | machine a login b password [redacted]
+          /maps?key=9fceb02d0ae598e95dc9&z=2 | /maps?key=[redacted]&z=2
+          密码是hunter22，别忘了             | 密码是[redacted]，别忘了
+          Пароль: hunter22                   | Пароль: [redacted]
           id AKIAABCDEFGHIJKLMNOP.           | id [redacted].
           """)
   void removesOnlyTheValue(String text, String expected) {
@@ -145,6 +173,14 @@ class RedactorTest {
         "PASS src/login2.test.ts",
         "Unexpected token '}' at line 3",
         "secret: &str,",
+        "fields = [\"password\", \"email\"]",
+        "form.get(\"password\", \"default\")",
+        "getToken(\"refresh\")",
+        "def ask(prompt='Password: ', stream=None, end='')",
+        "password:\n  minLength8: true",
+        "PASSWORD_ALGORITHM=argon2id",
+        "The password for the admin is missing.",
+        "密码不能为空",
         "password_hash = sha256(password)"
       })
   void leavesOrdinaryTextAlone(String text) {
@@ -192,6 +228,10 @@ class RedactorTest {
         "cookie:a",
         "\\",
         "1:AA",
+        "密码:",
+        "token for a ",
+        "(\"TOKEN\",",
+        "a_1=",
         "-p ",
         "token "
       })
