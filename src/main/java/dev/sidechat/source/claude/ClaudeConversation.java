@@ -61,6 +61,7 @@ final class ClaudeConversation extends Conversation {
 
   private static final Set<String> TURN_ENDS = Set.of("end_turn", "stop_sequence", "refusal");
   private static final String NO_MODEL = "<synthetic>";
+  private static final String NO_TEXT = "(no content)";
 
   private final boolean ofSubAgent;
   private final ToolCalls tools;
@@ -248,7 +249,9 @@ final class ClaudeConversation extends Conversation {
       if (text(block, "type").equals("tool_use")) {
         log.put(tools.call(blockId(id, shown++), block, time));
         midTurn = true;
-      } else if (!text.isBlank() && !(synthetic && text.equals("No response requested."))) {
+      } else if (!text.isBlank()
+          && !text.equals(NO_TEXT)
+          && !(synthetic && text.equals("No response requested."))) {
         log.put(new Message(blockId(id, shown++), Role.ASSISTANT, text, null, null, failed, time));
       }
     }

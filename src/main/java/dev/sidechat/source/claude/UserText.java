@@ -19,10 +19,19 @@ final class UserText {
           new Tag("system-reminder"),
           new Tag("ide_opened_file"),
           new Tag("ide_selection"),
+          new Tag("ide_diagnostics"),
+          new Tag("user-prompt-submit-hook"),
+          new Tag("session-start-hook"),
           new Tag("user-notes"));
 
   private static final List<String> NOT_TYPED =
-      List.of(INTERRUPTION, NOTIFICATION, "<command-name>", "<local-command-", "<bash-");
+      List.of(
+          INTERRUPTION,
+          NOTIFICATION,
+          "<command-name>",
+          "<local-command-",
+          "<bash-",
+          "<user-memory-input>");
 
   private static final String SUMMARY_START = "Summary:\n";
   private static final List<String> SUMMARY_ENDS =

@@ -75,7 +75,7 @@ final class CodexConversation extends Conversation {
           case "response_item" -> responseItem(payload, record.path("metadata"));
           case "turn_context" -> context(payload);
           case "compacted" -> compacted(text(payload, "message"));
-          default -> false;
+          default -> payload.isMissingNode() && responseItem(record, record.path("metadata"));
         };
     sawKnown |= known;
     sawUnknown |= !known;

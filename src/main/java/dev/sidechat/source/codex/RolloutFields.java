@@ -35,17 +35,20 @@ final class RolloutFields {
               "result",
               Projection.fields("Err", "isError").with("content", PARTS).with("Ok", MCP_REPLY));
 
+  private static final Projection.Fields PAYLOAD =
+      ITEM.and("role", "name", "input", "action", "message", "model", "cwd", "num_turns")
+          .with("item", ITEM)
+          .with("output", Projection.fields("type", "text", "content"))
+          .with("images", Projection.COUNT)
+          .with("local_images", Projection.COUNT)
+          .with(Speech.PROVENANCE, Projection.fields("content_item_kinds"));
+
+  /** In the earliest rollouts a record is the payload itself. */
   static final Projection RECORD =
-      Projection.fields("type", "timestamp", "ordinal")
+      PAYLOAD
+          .and("timestamp", "ordinal")
           .with("metadata", Projection.fields("compaction_output"))
-          .with(
-              "payload",
-              ITEM.and("role", "name", "input", "action", "message", "model", "cwd", "num_turns")
-                  .with("item", ITEM)
-                  .with("output", Projection.fields("type", "text", "content"))
-                  .with("images", Projection.COUNT)
-                  .with("local_images", Projection.COUNT)
-                  .with(Speech.PROVENANCE, Projection.fields("content_item_kinds")));
+          .with("payload", PAYLOAD);
 
   private RolloutFields() {}
 }

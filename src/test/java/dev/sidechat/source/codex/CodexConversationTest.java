@@ -9,6 +9,8 @@ import dev.sidechat.session.Message;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionSource;
 import dev.sidechat.source.file.SourceFixture;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
@@ -69,6 +71,20 @@ class CodexConversationTest {
     }
 
     assertThat(shown()).isEqualTo(dialogue);
+  }
+
+  @Test
+  void theEarliestRolloutsHaveNoEnvelopeAroundTheirItems() throws IOException {
+    Files.writeString(
+        file.path,
+        """
+        {"id":"t","instructions":null}
+        {"record_type":"state"}
+        {"type":"message","role":"user","content":[{"type":"input_text","text":"Build it."}]}
+        {"type":"local_shell_call","call_id":"c","action":{"command":["bash","-lc","make all"]}}
+        """);
+
+    assertThat(shown()).containsExactly("user: Build it.", MAKE);
   }
 
   @Test
