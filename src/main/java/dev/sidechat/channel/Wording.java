@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sidechat.answer.Exchange;
 import dev.sidechat.command.Commands;
 import dev.sidechat.context.Citation;
+import dev.sidechat.context.Citations;
 import dev.sidechat.context.redact.Redactor;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Message;
@@ -21,15 +22,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The words of a reply. Whatever comes from a session or a model is redacted on its way out. */
 final class Wording {
   private static final String FOOTER =
       "The agent did not see this; /note would have kept it for the agent.";
-  private static final Pattern CITATION = Pattern.compile("\\[#\\d[-–#\\d,; ]{0,200}]");
-  private static final Pattern NUMBER = Pattern.compile("(?<!\\d)\\d{1,9}(?!\\d)");
 
   /** A Markdown link would hide where it leads. */
   private static final Pattern MASKED_LINK = Pattern.compile("](?=\\(\\s*<?\\w+://)");
@@ -98,20 +96,8 @@ final class Wording {
   /** A position in the session means nothing where the session cannot be opened. */
   private static String withFootnotes(String answer, List<Citation> cited) {
     List<Integer> refs = cited.stream().map(Citation::ref).toList();
-    return CITATION
-        .matcher(answer)
-        .replaceAll(
-            citation -> {
-              String marks =
-                  NUMBER
-                      .matcher(citation.group())
-                      .results()
-                      .map(number -> refs.indexOf(Integer.parseInt(number.group())) + 1)
-                      .filter(footnote -> footnote > 0)
-                      .map(footnote -> "[" + footnote + "]")
-                      .collect(Collectors.joining());
-              return marks.isEmpty() ? citation.group() : marks;
-            });
+    return Citations.replace(
+        answer, ref -> refs.contains(ref) ? "[" + (refs.indexOf(ref) + 1) + "]" : "");
   }
 
   private String footnotes(List<Citation> cited, Transcript transcript) {

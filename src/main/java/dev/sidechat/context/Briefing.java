@@ -7,6 +7,7 @@ import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,10 +69,9 @@ public final class Briefing {
         .map(this::show);
   }
 
-  /** The best matches of the question, best first, for answering without a model. */
-  public Future<List<Quote>> quotes(int limit) {
-    return contexts.search(
-        session, (dossier, index) -> Quotations.find(dossier, index, inquiry, limit));
+  /** Runs a job that answers without a model. It may run on any thread. */
+  public <T> Future<T> quote(Function<Quotations, T> job) {
+    return contexts.search(session, (dossier, index) -> job.apply(new Quotations(dossier, index)));
   }
 
   public Future<StatusReport> status() {

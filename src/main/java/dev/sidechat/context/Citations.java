@@ -3,11 +3,14 @@ package dev.sidechat.context;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Reads {@code [#N]} in an answer, also where a model groups them as in {@code [#3, #5-#7]}. */
-final class Citations {
+public final class Citations {
   private static final Pattern GROUP = Pattern.compile("\\[#\\d[-–#\\d,; ]{0,200}]");
   private static final Pattern NUMBER = Pattern.compile("(?<!\\d)\\d{1,9}(?!\\d)");
 
@@ -20,13 +23,25 @@ final class Citations {
     }
     Set<Integer> indexes = new LinkedHashSet<>();
     for (Matcher group = GROUP.matcher(answer); group.find(); ) {
-      for (Matcher number = NUMBER.matcher(group.group()); number.find(); ) {
-        int ref = Integer.parseInt(number.group());
-        if (ref >= 1 && ref <= size) {
-          indexes.add(ref - 1);
-        }
-      }
+      refs(group.group())
+          .filter(ref -> ref >= 1 && ref <= size)
+          .forEach(ref -> indexes.add(ref - 1));
     }
     return List.copyOf(indexes);
+  }
+
+  /** Puts each ref's {@code mark} in place of a citation. One whose marks are all empty stays. */
+  public static String replace(String answer, IntFunction<String> mark) {
+    return GROUP
+        .matcher(answer)
+        .replaceAll(
+            group -> {
+              String marks = refs(group.group()).mapToObj(mark).collect(Collectors.joining());
+              return Matcher.quoteReplacement(marks.isEmpty() ? group.group() : marks);
+            });
+  }
+
+  private static IntStream refs(String group) {
+    return NUMBER.matcher(group).results().mapToInt(number -> Integer.parseInt(number.group()));
   }
 }

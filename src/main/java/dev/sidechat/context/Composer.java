@@ -21,6 +21,7 @@ final class Composer {
   private static final int MIN_MESSAGE_BYTES = 12;
 
   private static final int BYTES_PER_HIT = 96;
+  private static final int MIN_TAIL_BYTES = 768;
 
   /**
    * A finished prompt.
@@ -38,7 +39,7 @@ final class Composer {
     this.dossier = dossier;
     this.inquiry = inquiry;
     this.budget = budget;
-    this.status = StatusLines.of(session, dossier.status(), inquiry.notes(), now, budget / 7);
+    this.status = StatusLines.of(session, dossier.status(), now, budget / 7);
   }
 
   /**
@@ -57,7 +58,10 @@ final class Composer {
     } else {
       head = latest != null && latest.isFreshFor(transcript) ? latest : Head.of(dossier, budget);
     }
-    Sheet sheet = new Sheet(dossier, room() - head.bytes() - SEAM.length(), head.excerpts());
+    int room = room() - head.bytes() - SEAM.length();
+    // However long the notes are, room stays for what is always shown.
+    String notes = notes(Math.min(room * 3 / 4, room - MIN_TAIL_BYTES));
+    Sheet sheet = new Sheet(dossier, room - Utf8.length(notes), head.excerpts());
     List<Hit> hits = index.search(dossier.passages(), Queries.of(inquiry), budget / BYTES_PER_HIT);
     new Tail(dossier, head, sheet, budget).fill(inquiry, hits);
     BitSet shown = sheet.mark(new BitSet());
@@ -65,13 +69,14 @@ final class Composer {
       shown.set(message);
     }
     StringBuilder tail = sheet.appendTo(new StringBuilder(budget - head.bytes()).append(SEAM));
-    return new Composed(prompt(head.text(), tail, shown.cardinality()), shown, head);
+    return new Composed(prompt(head.text(), tail, notes, shown.cardinality()), shown, head);
   }
 
   /** The whole session in order, if it fits. Its start is a stable head as it is. */
   private @Nullable Composed whole() {
     Transcript transcript = dossier.transcript();
-    int room = room() - Quoting.OPEN.length();
+    String notes = notes(room() - Quoting.OPEN.length());
+    int room = room() - Quoting.OPEN.length() - Utf8.length(notes);
     long least = 0;
     for (int index = 0; index < transcript.size() && least <= room; index++) {
       least += MIN_MESSAGE_BYTES + transcript.get(index).text().length();
@@ -90,19 +95,25 @@ final class Composer {
     for (Excerpt excerpt : sheet.excerpts().values()) {
       (head.length() < Head.MIN_CHARACTERS ? head : tail).append(excerpt.text());
     }
-    Prompt prompt = prompt(head.toString(), tail, transcript.size());
+    Prompt prompt = prompt(head.toString(), tail, notes, transcript.size());
     return new Composed(prompt, sheet.mark(new BitSet()), null);
+  }
+
+  /** At the default budget their share holds all that a session may have. */
+  private String notes(int room) {
+    return NoteLines.of(inquiry.notes(), Math.min(room, budget / 5 * 2));
   }
 
   private int room() {
     return budget - FRAME_BYTES - Utf8.length(status);
   }
 
-  private Prompt prompt(String head, StringBuilder tail, int shown) {
+  private Prompt prompt(String head, StringBuilder tail, String notes, int shown) {
     tail.append(Quoting.CLOSE)
         .append(Quoting.OPEN_STATUS)
         .append(coverage(shown, dossier.transcript().size()))
         .append(status)
+        .append(notes)
         .append(Quoting.CLOSE_STATUS);
     List<Prompt.Pair> thread = new ArrayList<>(inquiry.thread().size());
     for (Turn turn : inquiry.thread()) {

@@ -28,7 +28,8 @@ record Head(String text, int bytes, Map<Integer, Excerpt> excerpts, int size) {
   static Head of(Dossier dossier, int budget) {
     Landmarks landmarks = dossier.landmarks();
     int size = dossier.transcript().size();
-    Sheet sheet = new Sheet(dossier, (budget - MARKUP_BYTES) * 5 / 9);
+    int room = (budget - MARKUP_BYTES) / 9 * 5;
+    Sheet sheet = new Sheet(dossier, room);
     // The newest messages belong to the tail, and a host may still be streaming into them.
     int settled = Math.max(0, size - Tail.RECENT_MESSAGES);
     if (dossier.status().task() >= 0) {
@@ -38,7 +39,8 @@ record Head(String text, int bytes, Map<Integer, Excerpt> excerpts, int size) {
       sheet.addEnds(landmarks.last(Mark.SUMMARY), budget / 7);
     }
     Outline.addRequests(sheet, dossier, 0, settled, budget / 6);
-    int wanted = Math.min(MIN_CHARACTERS, budget / 2);
+    // A head that cannot be long enough to be cached is not worth padding.
+    int wanted = room < MIN_CHARACTERS ? 0 : MIN_CHARACTERS;
     fill(sheet, settled, STEP_BYTES, wanted);
     // Only a session of few and long messages gets this far.
     fill(sheet, size - 1, sheet.room(), wanted);

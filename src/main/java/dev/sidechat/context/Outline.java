@@ -14,7 +14,7 @@ import java.util.List;
  */
 final class Outline {
   /** "Go on" and "yes" outline nothing. */
-  private static final int MIN_REQUEST_BYTES = 16;
+  private static final int MIN_REQUEST_BYTES = 12;
 
   private static final int LINE_BYTES = 100;
   private static final int FULL_BYTES = 400;
@@ -43,24 +43,28 @@ final class Outline {
     int each =
         fair < LINE_BYTES ? FULL_BYTES : Math.min(FULL_BYTES, fair - Sheet.MIN_USEFUL_BYTES / 2);
     int compared = Math.min(MAX_COMPARED, fair < LINE_BYTES ? FULL_BYTES / Math.max(1, fair) : 1);
-    int groups = (requests.size() + compared - 1) / compared;
-    BitSet done = new BitSet();
-    for (int step = 0; step < Math.min(2 * groups, bytes / 8) && sheet.room() > floor; step++) {
-      int group = evenlySpread(step, groups);
-      if (!done.get(group)) {
-        done.set(group);
-        int end = Math.min(requests.size(), (group + 1) * compared);
-        int request = longest(landmarks.transcript(), requests.subList(group * compared, end));
-        sheet.addFrom(request, 0, each);
-        int reply = withReplies ? lastReply(landmarks, request) : -1;
-        if (reply >= 0) {
-          sheet.addFrom(reply, 0, each);
+    // Short requests leave room, which goes to a finer sketch.
+    for (; compared > 0 && sheet.room() > floor; compared /= 2) {
+      int groups = (requests.size() + compared - 1) / compared;
+      BitSet done = new BitSet();
+      for (int step = 0; step < Math.min(2 * groups, bytes / 8) && sheet.room() > floor; step++) {
+        int group = evenlySpread(step, groups);
+        if (!done.get(group)) {
+          done.set(group);
+          int end = Math.min(requests.size(), (group + 1) * compared);
+          int request = longest(landmarks.transcript(), requests.subList(group * compared, end));
+          sheet.addFrom(request, 0, each);
+          int reply = withReplies ? landmarks.lastReplyTo(request) : -1;
+          if (reply >= 0) {
+            sheet.addFrom(reply, 0, each);
+          }
         }
       }
     }
   }
 
-  private static List<Integer> requests(Landmarks landmarks, int from, int to) {
+  /** The requests that say something, in order. */
+  static List<Integer> requests(Landmarks landmarks, int from, int to) {
     List<Integer> requests = new ArrayList<>();
     int at = landmarks.next(Mark.REQUEST, from);
     for (; at >= 0 && at < to; at = landmarks.next(Mark.REQUEST, at + 1)) {
@@ -84,11 +88,5 @@ final class Outline {
       longest = length > transcript.get(longest).text().length() ? request : longest;
     }
     return longest;
-  }
-
-  private static int lastReply(Landmarks landmarks, int request) {
-    int next = landmarks.next(Mark.REQUEST, request + 1);
-    int reply = next < 0 ? landmarks.last(Mark.REPLY) : landmarks.previous(Mark.REPLY, next);
-    return reply > request ? reply : -1;
   }
 }

@@ -1,7 +1,9 @@
 package dev.sidechat.context;
 
 import dev.sidechat.context.search.Query;
+import dev.sidechat.text.Utf8;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what to search for: a question's words and, with less weight, those that it leans on. */
@@ -15,7 +17,33 @@ final class Queries {
 
   private static final int MAX_TURNS_BACK = 4;
 
+  private static final List<String> OVERVIEW_WORDS =
+      List.of(
+          "summar",
+          "recap",
+          "overview",
+          "catch me up",
+          "zusammenfass",
+          "résum",
+          "resumen",
+          "总结",
+          "要約",
+          "まとめ",
+          "요약",
+          "итог");
+
   private Queries() {}
+
+  /** Such a question is about the whole session, whatever its words happen to match. */
+  static boolean asksForOverview(Inquiry inquiry) {
+    String start = Utf8.head(inquiry.question(), 200).toLowerCase(Locale.ROOT);
+    for (String word : OVERVIEW_WORDS) {
+      if (start.contains(word)) {
+        return inquiry.selection() == null;
+      }
+    }
+    return false;
+  }
 
   static Query withoutThread(Inquiry inquiry) {
     return add(new Query(), inquiry.question(), inquiry.selection(), 1);

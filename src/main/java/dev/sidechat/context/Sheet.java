@@ -63,7 +63,8 @@ final class Sheet {
     String text = text(index);
     for (int size = bytes; ; size = Math.min(size * 3 / 4, room + shownBytes(index))) {
       String ahead = text.substring(offset, Math.min(text.length(), offset + size + 1));
-      if (add(index, Part.within(text, offset, offset + Utf8.head(ahead, size).length()))) {
+      int end = Part.within(text, offset, offset + Utf8.head(ahead, size).length()).end();
+      if (add(index, new Part(Utf8.splitsPair(text, offset) ? offset - 1 : offset, end))) {
         return true;
       }
       if (size <= MIN_USEFUL_BYTES / 2) {

@@ -12,7 +12,6 @@ import java.util.List;
 final class StatusLines {
   private static final int MAX_FILES = 12;
   private static final int MAX_SUB_AGENTS = 8;
-  private static final int MAX_NOTE_BYTES = 2048;
 
   private final StringBuilder lines = new StringBuilder();
   private int room;
@@ -22,7 +21,7 @@ final class StatusLines {
   }
 
   /** Whole lines, of at most {@code maxBytes} in all. */
-  static String of(Session session, Status status, List<String> notes, long now, int maxBytes) {
+  static String of(Session session, Status status, long now, int maxBytes) {
     StatusLines out = new StatusLines(maxBytes);
     for (int call : status.pending()) {
       out.add(
@@ -37,7 +36,7 @@ final class StatusLines {
     out.addRef("Last edit", status.lastEdit());
     out.addFiles(status.files());
     out.addSubAgents(session.subAgents(), now);
-    out.addNotes(notes);
+
     if (status.plan() != null) {
       out.addPlan(status.plan());
     }
@@ -85,20 +84,6 @@ final class StatusLines {
                   + Activity.line(subAgent.task())
                   + (doing == null ? "" : " | its latest step: " + doing)
                   + (at == null ? "" : " | " + Activity.ago(now - at))));
-    }
-  }
-
-  /** Half of what room there is stays for the plan. */
-  private void addNotes(List<String> notes) {
-    int each = Math.min(MAX_NOTE_BYTES, Math.max(120, room / 2 / Math.max(1, notes.size())));
-    int floor = room / 2;
-    for (int i = notes.size() - 1; i >= 0 && room > floor; i--) {
-      String note = Quoting.safe(notes.get(i)).replace("\n", "\n  ");
-      String shown = Utf8.head(note, each);
-      add(
-          "Note left for the agent: "
-              + shown
-              + (shown.length() < note.length() ? Quoting.CUT : ""));
     }
   }
 

@@ -48,6 +48,9 @@ final class Tail {
     if (!inquiry.thread().isEmpty()) {
       addCited(inquiry.thread().get(inquiry.thread().size() - 1).answer());
     }
+    if (Queries.asksForOverview(inquiry)) {
+      Outline.addTurns(sheet, dossier, sheet.room() * (hits.isEmpty() ? 3 : 2) / 4);
+    }
     Matches.add(sheet, dossier, hits);
     Outline.addTurns(sheet, dossier, sheet.room() / 2);
     addRecent(size, budget / 16, sheet.room());
@@ -57,10 +60,11 @@ final class Tail {
     Status status = dossier.status();
     need(size - 1, 0, budget / 10);
     need(status.task(), 0, head.excerpts().containsKey(status.task()) ? 0 : budget / 16);
+    // What tells most comes first, for when room is short.
+    int path = offsetOfEditedPath(status);
+    need(status.lastError(), status.errorOffset(), status.errorOffset() > 0 ? budget / 40 : 0);
+    need(status.lastEdit(), path, path > 0 ? 2 * Sheet.MIN_USEFUL_BYTES : 0);
     need(status.lastError(), 0, budget / 20);
-    if (status.lastError() >= 0 && status.errorOffset() > 0) {
-      need(status.lastError(), status.errorOffset(), budget / 40);
-    }
     need(status.lastEdit(), 0, budget / 24);
     need(status.request(), 0, budget / 16);
     for (int call : status.pending()) {
@@ -69,6 +73,16 @@ final class Tail {
     if (status.lastError() >= 0) {
       need(dossier.landmarks().callOf(status.lastError()), 0, budget / 80);
     }
+  }
+
+  /** A call may name its file only after the content. */
+  private int offsetOfEditedPath(Status status) {
+    if (status.files().isEmpty() || status.files().get(0).message() != status.lastEdit()) {
+      return 0;
+    }
+    String text = dossier.transcript().get(status.lastEdit()).text();
+    int offset = text.indexOf(status.files().get(0).path());
+    return offset > Sheet.MIN_USEFUL_BYTES ? offset : 0;
   }
 
   private void needSurroundings(Selection selection) {
@@ -83,7 +97,8 @@ final class Tail {
     }
     int bytes = budget / 12;
     String text = transcript.get(index).text();
-    need(index, Utf8.fits(text, bytes) ? 0 : Math.max(0, text.indexOf(start) - bytes / 4), bytes);
+    int from = Utf8.fits(text, bytes) ? 0 : Math.max(0, text.indexOf(start) - bytes / 4);
+    need(index, from, bytes);
     for (int before = 1; before <= BEFORE_SELECTION; before++) {
       need(index - before, 0, budget / 24);
     }
@@ -116,7 +131,7 @@ final class Tail {
     if (need.offset() == 0) {
       sheet.addEnds(need.index(), bytes);
     } else {
-      sheet.addFrom(need.index(), need.offset(), bytes);
+      sheet.addFrom(need.index(), need.offset(), Math.max(Sheet.MIN_USEFUL_BYTES, bytes));
     }
   }
 

@@ -116,7 +116,7 @@ class BudgetTest {
       desk.log.truncate(random.nextInt(desk.log.size() + 1));
     }
     for (int count = random.nextInt(1 << random.nextInt(8)); count > 0; count--) {
-      Role role = Role.values()[random.nextInt(Role.values().length)];
+      Role role = List.of(Role.values()).get(random.nextInt(Role.values().length));
       String text = text(random);
       if (role == Role.TOOL_CALL && random.nextBoolean()) {
         text = Json.write(Map.of("file_path", text, "todos", List.of(text(random), text(random))));

@@ -11,7 +11,9 @@ import dev.sidechat.testing.Loop;
 import dev.sidechat.text.Utf8;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,9 +73,10 @@ class PromptTest {
     desk.work(20);
     desk.agent(fact);
     desk.work(20);
-    assertThat(LOOP.await(() -> desk.brief(asking(question)).quotes(1)))
-        .extracting(Quote::text)
-        .containsExactly(fact);
+    Inquiry inquiry = asking(question);
+    List<Quote> quotes =
+        LOOP.await(() -> desk.brief(inquiry).quote(all -> all.matching(inquiry, Set.of(), 1)));
+    assertThat(quotes).extracting(Quote::text).containsExactly(fact);
     assertThat(desk.shown(question)).contains(fact);
   }
 
@@ -137,6 +140,92 @@ class PromptTest {
     desk.clock.advance(Duration.ofMinutes(6));
     assertThat(desk.shown("What would this change?"))
         .contains(script, "Not finished: [#" + call + "]", "last wrote 6 min ago");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 30})
+  void allTheNotesThatASessionMayHaveAreShownWhole(int turns) {
+    desk.user("Tidy the importer.");
+    desk.work(turns);
+    List<String> notes = Stream.of("a", "b", "c", "d").map(letter -> letter.repeat(2048)).toList();
+    Prompt prompt = desk.prompt(new Inquiry("c", "Hm?", null, List.of(), notes));
+    assertThat(prompt.head() + prompt.tail())
+        .contains(notes)
+        .contains("Tidy the importer")
+        .hasSizeLessThanOrEqualTo(Desk.BUDGET);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "§\nWhen does the flamingo resume?",
+        "When does the flamingo resume?\n§",
+        "§\nORA-01555\n§\nSeen this?"
+      })
+  void aLongPasteDoesNotDrownItsQuestion(String template) {
+    desk.work(20);
+    desk.agent("The flamingo is paused until Tuesday, after ORA-01555.");
+    desk.work(20);
+    String paste =
+        desk.log.snapshot().get(2).text().repeat(3) + "\n" + desk.log.snapshot().get(4).text();
+    assertThat(desk.shown(template.replace("§", paste))).contains("until Tuesday");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Is the web socket up?, Websockets need a proxy.",
+    "Who refused?, ECONNREFUSED 10.2.3.4",
+    "What was removed?, I deleted two indexes."
+  })
+  void aQuestionFindsTheUsualOtherWordsForItsSubject(String question, String fact) {
+    desk.work(20);
+    desk.result(fact);
+    desk.work(20);
+    assertThat(desk.shown(question)).contains(fact);
+  }
+
+  @Test
+  void anOverviewGetsEveryShortRequestWhateverItsWordsMatch() {
+    for (int turn = 0; turn < 70; turn++) {
+      desk.user("Please review module " + turn + " next.");
+      desk.result("session summary " + turn + " and more\n".repeat(300));
+      desk.agent("Reviewed.");
+    }
+    assertThat(desk.shown("Give me a summary of the session").split("Please review", -1))
+        .hasSizeGreaterThan(70);
+  }
+
+  @Test
+  void aSmallBudgetShowsTheEditedFileAndTheCauseOfTheErrorHoweverDeepTheyLie() {
+    Desk small = new Desk(LOOP, 768);
+    String filler = "lorem ipsum\n".repeat(5000);
+    small.user("Port the importer.");
+    small.call("Write", "{'content':'" + "x ".repeat(5000) + "','file_path':'src/import.ts'}");
+    small.result("ok");
+    small.error(filler + "error: disk full\n" + filler);
+    small.agent("Stopping. " + filler);
+    assertThat(small.shown("Well?"))
+        .contains("Port the importer", "src/import.ts", "disk full", "Stopping.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          cat > a.py <<EOF\\nsed -i s/x/y/ b.py\\nEOF ; a.py
+          cat <<EOF >> docs/a.md\\ntext\\nEOF         ; docs/a.md
+          sed -i s/x/y/g src/a.ts && npm test       ; src/a.ts
+          cat > /tmp/try.py <<EOF\\nEOF              ; earlier.go
+          sed -n 1,9p a.py | cat > /dev/null        ; earlier.go
+          """)
+  void aFileWrittenFromAShellCountsAsEdited(String command, String newest) {
+    desk.call("Edit", "{'file_path':'earlier.go'}");
+    desk.result("ok");
+    desk.call("Bash", "{'command':'" + command + "'}");
+    assertThat(desk.shown("Which file?"))
+        .contains("newest first: " + newest)
+        .doesNotContain(", b.py");
   }
 
   @Test

@@ -9,6 +9,7 @@ import java.util.Set;
 /** What a stemmer does not know about English. Other languages rely on how rare a word is. */
 final class English {
   static final float WEIGHT_OF_OTHER_FORM = 0.7f;
+  static final float WEIGHT_OF_RELATED = 0.35f;
 
   /** Words that shape a question without naming its subject. */
   private static final Set<String> FILLERS =
@@ -47,7 +48,22 @@ final class English {
       repo repository,spec specification,var variable\
       """;
 
+  /**
+   * What programmers ask about, and after the colon how a session may put it instead. All are
+   * stems.
+   */
+  private static final String RELATED =
+"""
+remov delet: remov delet drop,pick choos decid decis: chose decid pick went,\
+databas db: postgr postgresql mysql sqlite mongodb,refus: econnrefus,timeout: etimedout deadlin,\
+permiss: eacc eperm forbidden,memori: oom heap,crash: panic segfault fatal,\
+upgrad bump: upgrad bump,disabl: disabl off,rule constraint: never must,\
+limit cap: limit cap maximum,revert undo: revert rollback,deploi: releas rollout,\
+renam: move,deadlin: due,cost price: cost price\
+""";
+
   private static final Map<String, List<String>> FORMS = new HashMap<>();
+  private static final Map<String, List<String>> RELATIVES = new HashMap<>();
 
   static {
     for (String family : (IRREGULAR + "," + SHORT_FORMS).split(",")) {
@@ -56,12 +72,23 @@ final class English {
         FORMS.put(form, forms);
       }
     }
+    for (String family : RELATED.split(",")) {
+      String[] sides = family.split(": ", 2);
+      for (String stem : List.of(sides[0].split(" "))) {
+        RELATIVES.put(stem, List.of(sides[1].split(" ")));
+      }
+    }
   }
 
   private English() {}
 
   static boolean isFiller(String word) {
     return FILLERS.contains(word.toLowerCase(Locale.ROOT));
+  }
+
+  /** The stems of words that may stand for the one with this stem. */
+  static List<String> related(String stem) {
+    return RELATIVES.getOrDefault(stem, List.of());
   }
 
   /** "What did we choose?" is answered by "I chose", and "which database?" by "the db". */

@@ -38,6 +38,7 @@ final class Ranking {
   private static final long SURE = 1L << 62;
 
   private final Passages passages;
+  private final Query query;
   private final Occurrences[] found;
 
   private final float[] own;
@@ -45,6 +46,7 @@ final class Ranking {
 
   Ranking(Passages passages, Query query, Occurrences[] found) {
     this.passages = passages;
+    this.query = query;
     this.found = found;
 
     this.own = new float[passages.count()];
@@ -57,19 +59,13 @@ final class Ranking {
   /** The best passage of each uncommon term comes first, so that none is drowned out. */
   List<Hit> best(int limit) {
     float noise = NOISE * applyPriors();
-    BitSet sure = new BitSet();
-    for (int term = 0; term < Math.min(found.length, MAX_SURE_TERMS); term++) {
-      if (found[term].size() > 0 && found[term].size() <= scores.length / 4) {
-        sure.set(bestOf(found[term]));
-      }
-    }
+    BitSet sure = surePassages();
     LongHeap heap = new LongHeap(limit);
     long lowest = 0;
     int nextSure = sure.length() - 1;
     for (int passage = scores.length - 1; passage >= 0; passage--) {
       if (scores[passage] > noise || passage == nextSure) {
-        // Positive floats order as their bits do.
-        long key = (long) Float.floatToRawIntBits(scores[passage]) << 31 | passage;
+        long key = key(scores[passage], passage);
         if (passage == nextSure) {
           key |= SURE;
           nextSure = sure.previousSetBit(passage - 1);
@@ -87,8 +83,31 @@ final class Ranking {
     return Arrays.asList(hits);
   }
 
+  private BitSet surePassages() {
+    LongHeap telling = new LongHeap(MAX_SURE_TERMS);
+    for (int term = 0; term < found.length; term++) {
+      if (found[term].size() > 0 && found[term].size() <= scores.length / 4) {
+        telling.insertWithOverflow(key(query.term(term).weight() * rarity(found[term]), term));
+      }
+    }
+    BitSet sure = new BitSet();
+    while (telling.size() > 0) {
+      sure.set(bestOf(found[(int) telling.pop() & Integer.MAX_VALUE]));
+    }
+    return sure;
+  }
+
+  /** Orders by score, since positive floats order as their bits do. */
+  private static long key(float score, int number) {
+    return (long) Float.floatToRawIntBits(score) << 31 | number;
+  }
+
+  private float rarity(Occurrences term) {
+    return (float) Math.log(1 + (own.length - term.size() + 0.5) / (term.size() + 0.5));
+  }
+
   private void score(Occurrences term, float weight) {
-    float rarity = (float) Math.log(1 + (own.length - term.size() + 0.5) / (term.size() + 0.5));
+    float rarity = rarity(term);
     float perCharacter = LENGTH_PENALTY / passages.averageLength();
     for (int i = 0; i < term.size(); i++) {
       int passage = term.passage(i);

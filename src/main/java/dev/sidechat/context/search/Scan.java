@@ -2,6 +2,7 @@ package dev.sidechat.context.search;
 
 import dev.sidechat.session.Transcript;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -35,6 +36,13 @@ final class Scan implements Words.Sink {
       } else {
         trace.chars().forEach(otherCharacters::set);
       }
+    }
+    if (traces.size() > Long.SIZE) {
+      // With too many to tell apart, every word is a candidate.
+      Arrays.fill(bitsOfCharacter, 1);
+      firstBits = 1;
+      lastBits = 1;
+      return;
     }
     int bit = 0;
     for (int i = 0; i < traces.size(); i++) {

@@ -90,6 +90,13 @@ public final class Landmarks {
     return of(mark).length() - 1;
   }
 
+  /** The agent's last words in the turn that a request began, or -1. */
+  public int lastReplyTo(int request) {
+    int next = next(Mark.REQUEST, request + 1);
+    int reply = next < 0 ? last(Mark.REPLY) : previous(Mark.REPLY, next);
+    return reply > request ? reply : -1;
+  }
+
   /** The call that the message is the result of, or -1. */
   public int callOf(int index) {
     return callOfResult[index];

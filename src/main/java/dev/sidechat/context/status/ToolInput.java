@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.sidechat.session.Message;
 import dev.sidechat.text.Json;
 import java.util.List;
@@ -23,13 +24,36 @@ public final class ToolInput {
 
   /** What the call is about, such as its command or its file, without the JSON around it. */
   public static String gist(Message call) {
-    List<String> edited = Edits.isEdit(call) ? Edits.paths(call) : List.of();
+    List<String> edited = Edits.isEditTool(call) ? Edits.paths(call) : List.of();
     if (!edited.isEmpty()) {
       return String.join(", ", edited);
     }
     JsonNode input = parse(call);
     String subject = firstOf(input, SUBJECT_FIELDS);
     return requireNonNullElse(subject == null ? firstOf(input, PATH_FIELDS) : subject, call.text());
+  }
+
+  /** The shell command that a call runs, if it does. */
+  public static @Nullable String command(Message call) {
+    return Edits.isEditTool(call) ? null : firstOf(parse(call), List.of("command", "cmd"));
+  }
+
+  /** An input as a person would read it: the command, or else a line for each field. */
+  public static String readable(Message call) {
+    String command = command(call);
+    JsonNode input = parse(call);
+    if (command != null || input.isEmpty()) {
+      return requireNonNullElse(command, call.text());
+    }
+    return input
+        .propertyStream()
+        .filter(field -> !field.getValue().equals(BooleanNode.FALSE))
+        .map(
+            field ->
+                field.getKey()
+                    + ": "
+                    + (field.getValue().isTextual() ? field.getValue().asText() : field.getValue()))
+        .collect(Collectors.joining("\n"));
   }
 
   /** An empty object for free text. */

@@ -1,10 +1,10 @@
 package dev.sidechat.model.quotes;
 
-import static io.vertx.core.Future.succeededFuture;
-
 import dev.sidechat.context.Briefing;
 import dev.sidechat.context.Inquiry;
+import dev.sidechat.context.Quotations;
 import dev.sidechat.context.Quote;
+import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.context.status.StatusReport;
 import dev.sidechat.model.Model;
 import dev.sidechat.model.ModelRequest;
@@ -13,12 +13,16 @@ import dev.sidechat.model.Reply;
 import dev.sidechat.session.Session;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers from the session's status and its best matches. Nothing leaves the machine. */
 public final class QuotesModel implements Model {
   private static final int MAX_QUOTES = 3;
+  private static final Map<Topic, Mark> MARKS =
+      Map.of(Topic.ERROR, Mark.ERROR, Topic.FILES, Mark.EDIT, Topic.PLAN, Mark.PLAN);
   private static final String NOTICE = "\n\nQuoted from the session; no model was asked.";
 
   @Override
@@ -26,7 +30,7 @@ public final class QuotesModel implements Model {
     Briefing briefing = request.briefing();
     return briefing
         .status()
-        .compose(status -> answer(briefing, request.inquiry(), status))
+        .compose(status -> briefing.quote(session -> answer(request.inquiry(), status, session)))
         .map(
             answer -> {
               briefing.quoted(answer);
@@ -45,15 +49,32 @@ public final class QuotesModel implements Model {
     return "quotes from the session, with no model and no credential";
   }
 
-  private static Future<String> answer(Briefing briefing, Inquiry inquiry, StatusReport status) {
+  private static String answer(Inquiry inquiry, StatusReport status, Quotations session) {
     if (status.total() == 0) {
-      return succeededFuture(status.summary());
+      return status.summary();
     }
+    Wording wording = new Wording(status, session);
     List<Topic> topics = inquiry.selection() == null ? Topic.allOf(inquiry.question()) : List.of();
     if (!topics.isEmpty() && topics.stream().allMatch(topic -> isKnown(topic, status))) {
-      return succeededFuture(wording(topics, status));
+      return wording.of(topics);
     }
-    return briefing.quotes(MAX_QUOTES).map(quotes -> fromSearch(quotes, topics, inquiry, status));
+    List<Topic> touched =
+        Stream.of(Topic.ERROR, Topic.FILES, Topic.PLAN)
+            .filter(topic -> topic.isMentionedIn(inquiry.question()))
+            .toList();
+    Set<Mark> favoured = touched.stream().map(MARKS::get).collect(Collectors.toSet());
+    List<Quote> quotes = session.matching(inquiry, favoured, MAX_QUOTES);
+    if (!quotes.isEmpty()) {
+      return (topics.isEmpty() ? "" : wording.of(topics) + "\n\nThese passages may tell more.\n\n")
+          + Wording.quotes(quotes);
+    }
+    if (!topics.isEmpty()) {
+      return wording.of(
+          topics.equals(List.of(Topic.PLAN)) ? List.of(Topic.PLAN, Topic.ACTIVITY) : topics);
+    }
+    List<Topic> known = touched.stream().filter(topic -> isKnown(topic, status)).toList();
+    return "Nothing in the session matches the question. This is where it stands.\n\n"
+        + wording.of(known.isEmpty() ? List.of(Topic.SUMMARY) : known);
   }
 
   /** A host may flag no errors and name no edits. Then the words of the session may still tell. */
@@ -64,28 +85,5 @@ public final class QuotesModel implements Model {
       case PLAN -> status.plan() != null;
       default -> true;
     };
-  }
-
-  private static String fromSearch(
-      List<Quote> quotes, List<Topic> topics, Inquiry inquiry, StatusReport status) {
-    if (!topics.isEmpty()) {
-      return wording(topics, status)
-          + (quotes.isEmpty() ? "" : "\n\nThese passages may tell more.\n\n" + Wording.of(quotes));
-    }
-    List<Topic> touched =
-        Stream.of(Topic.ERROR, Topic.FILES, Topic.PLAN)
-            .filter(topic -> topic.isMentionedIn(inquiry.question()) && isKnown(topic, status))
-            .toList();
-    if (quotes.isEmpty()) {
-      return "Nothing in the session matches the question. This is where it stands.\n\n"
-          + wording(touched.isEmpty() ? List.of(Topic.SUMMARY) : touched, status);
-    }
-    return Wording.of(quotes) + (touched.isEmpty() ? "" : "\n\n" + wording(touched, status));
-  }
-
-  private static String wording(List<Topic> topics, StatusReport status) {
-    return topics.stream()
-        .map(topic -> Wording.of(topic, status))
-        .collect(Collectors.joining("\n\n"));
   }
 }

@@ -20,11 +20,12 @@ enum Topic {
       "task goal objective (?:first|original|initial)",
       "main ask(?:ed)? request(?:ed)? message prompt question thing say said"),
   REQUEST("ask(?:ed)? request(?:ed)? prompt told", "my message thing"),
+  COMMAND("command output", "run ran execute[ds]? print(?:ed)? result return(?:ed)? shell bash"),
   SUMMARY("summar(?:y|ise|ize) recap overview catch happened", "up today short brief quick done"),
   ACTIVITY(
       "doing happening going status progress stuck busy idle running working waiting done"
-          + " finished where up sub-?agents? helpers? pending long slow hung last latest newest",
-      "taking things? stand command tool calls? yet message reply say said");
+          + " finished where up sub-?agents? helpers? pending long slow hung last latest newest would approv(?:e|al|ing)",
+      "taking things? stand command tool calls? yet message reply say said change run safe should permission");
 
   /**
    * Words that leave a question general. Any other word names a subject, and calls for a search.

@@ -1,5 +1,6 @@
 package dev.sidechat.model.quotes;
 
+import dev.sidechat.context.Quotations;
 import dev.sidechat.context.Quote;
 import dev.sidechat.context.Quoting;
 import dev.sidechat.context.status.Activity;
@@ -15,27 +16,36 @@ import org.jspecify.annotations.Nullable;
 /** Writes a status and quotes as Markdown, in which the session's own text stays plain text. */
 final class Wording {
   private static final int MAX_FILES = 10;
+  private static final int MAX_REQUESTS = 12;
   private static final Pattern BACKTICKS = Pattern.compile("`+");
 
-  private Wording() {}
+  private final StatusReport status;
+  private final Quotations session;
 
-  static String of(Topic topic, StatusReport status) {
+  Wording(StatusReport status, Quotations session) {
+    this.status = status;
+    this.session = session;
+  }
+
+  String of(List<Topic> topics) {
+    return topics.stream().map(this::of).collect(Collectors.joining("\n\n"));
+  }
+
+  private String of(Topic topic) {
     return switch (topic) {
       case ERROR -> entry("The last error", status.lastError(), "No step has reported an error.");
       case FILES -> files(status.files());
-      case PLAN ->
-          status.plan() == null
-              ? "The agent keeps no to-do list.\n\n" + activity(status)
-              : plan(status.plan());
+      case PLAN -> status.plan() == null ? "The agent keeps no to-do list." : plan(status.plan());
       case TASK -> entry("The first request", status.task(), "The session holds no request.");
       case REQUEST ->
           entry("The latest request", status.request(), "The session holds no request.");
-      case SUMMARY -> summary(status);
-      case ACTIVITY -> activity(status);
+      case COMMAND -> command();
+      case SUMMARY -> summary();
+      case ACTIVITY -> activity();
     };
   }
 
-  static String of(List<Quote> quotes) {
+  static String quotes(List<Quote> quotes) {
     return quotes.stream()
         .map(quote -> block(speaker(quote), quote.ref(), quote.text()))
         .collect(Collectors.joining("\n\n"));
@@ -52,7 +62,19 @@ final class Wording {
     };
   }
 
-  private static String activity(StatusReport status) {
+  private String command() {
+    List<Quote> quotes = session.lastCommand();
+    if (quotes.isEmpty()) {
+      return "The session shows no recent command.";
+    }
+    return block("The last command", quotes.get(0).ref(), quotes.get(0).text())
+        + "\n\n"
+        + (quotes.size() == 1
+            ? "It has no result yet."
+            : block("Its output", quotes.get(1).ref(), quotes.get(1).text()));
+  }
+
+  private String activity() {
     List<String> parts = new ArrayList<>();
     for (Entry call : status.pending()) {
       String tool = call.tool() == null ? "A tool call" : code(Activity.line(call.tool()));
@@ -78,7 +100,7 @@ final class Wording {
       }
     }
     Entry request = status.request();
-    if (request != null && !request.equals(latest)) {
+    if (request != null && !(request.equals(latest) && status.pending().isEmpty())) {
       parts.add(block("The latest request", request.ref(), request.text()));
     }
     if (status.idleMs() != null) {
@@ -87,9 +109,19 @@ final class Wording {
     return String.join("\n\n", parts);
   }
 
-  private static String summary(StatusReport status) {
+  private String summary() {
+    List<Quote> requests = session.requests(MAX_REQUESTS);
+    StringBuilder text = new StringBuilder();
+    if (requests.size() > 1) {
+      text.append(requests.size() < MAX_REQUESTS ? "The requests" : "Some of the requests")
+          .append(", oldest first:\n");
+      for (Quote request : requests) {
+        text.append("\n- ").append(code(Activity.line(request.text()))).append(cite(request.ref()));
+      }
+      text.append("\n\n");
+    }
     List<Topic> topics = new ArrayList<>();
-    if (status.task() != null && !status.task().equals(status.request())) {
+    if (text.isEmpty() && status.task() != null && !status.task().equals(status.request())) {
       topics.add(Topic.TASK);
     }
     topics.add(Topic.ACTIVITY);
@@ -102,7 +134,7 @@ final class Wording {
     if (status.lastError() != null) {
       topics.add(Topic.ERROR);
     }
-    return topics.stream().map(topic -> of(topic, status)).collect(Collectors.joining("\n\n"));
+    return text + of(topics);
   }
 
   private static String files(List<StatusReport.File> files) {

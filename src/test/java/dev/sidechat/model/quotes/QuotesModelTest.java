@@ -56,6 +56,9 @@ class QuotesModelTest {
           What’s it doing?                    | 10 | npm run lint
           Is it stuck?                        | 10 | last wrote just now
           What is the agent working on?       | 10 | Try the linter
+          What would this change?             | 10 | npm run lint
+          Is it waiting for my approval?      | 10 | has no result yet
+          What was the last command?          | 10 | It has no result yet
           What's left?                        | 3  | To do: `Add a cursor`
           What was my first message?          | 1  | Add pagination
           What did I just ask?                | 9  | Try the linter
@@ -79,6 +82,35 @@ class QuotesModelTest {
         .doesNotContain("hunter22")
         .hasSizeLessThan(300);
     assertThat(sources).extracting(Citation::ref).containsExactly(ref);
+  }
+
+  @Test
+  void aRequestThatMatchesComesWithItsAnswerAndNoUnrelatedError() {
+    desk.user("Why does the gecko check fail?");
+    desk.agent("A fixture was stale.");
+    assertThat(answer("Why did the gecko check fail?"))
+        .contains("A fixture was stale.")
+        .doesNotContain("cursor is undefined");
+  }
+
+  @Test
+  void anEditIsQuotedAsItsFieldsBeforeOtherMentionsOfItsFile() {
+    desk.call("Read", "{'file_path':'gecko.py'}");
+    int edit = desk.call("Edit", "{'file_path':'gecko.py','new_string':'a = 1\\nb = 2'}");
+    assertThat(answer("What did it change in gecko.py?")).contains("new_string: a = 1\nb = 2");
+    assertThat(sources.get(0).ref()).isEqualTo(edit);
+  }
+
+  @Test
+  void theLastCommandComesWithTheEndOfItsOutput() {
+    desk.result("checking\n".repeat(500) + "3 problems");
+    assertThat(answer("What was the last command?")).contains("npm run lint", "3 problems");
+  }
+
+  @Test
+  void aRequestTypedWhileAToolRunsIsShown() {
+    desk.user("Skip the docs.");
+    assertThat(answer("What is it doing?")).contains("npm run lint", "Skip the docs.");
   }
 
   @Test
