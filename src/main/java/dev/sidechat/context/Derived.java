@@ -22,8 +22,6 @@ final class Derived {
   /** The text that searches have had to scan since the index last grew. */
   long scannedCharacters;
 
-  boolean awaitsIndexing;
-
   @Nullable Head head(String conversation) {
     return heads.get(conversation);
   }

@@ -6,8 +6,9 @@ import dev.sidechat.memory.Memory;
 import dev.sidechat.memory.Shelf;
 import dev.sidechat.session.SessionKey;
 import io.vertx.core.Vertx;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,12 +33,13 @@ final class Indexer {
   /** Lets the request that prompted it go out first. */
   private static final int DELAY_MS = 50;
 
-  private record Waiting(SessionKey key, Derived derived) {}
-
   private final Vertx vertx;
   private final Memory memory;
   private final Shelf<SessionKey, Derived> shelf;
-  private final Queue<Waiting> queue = new ArrayDeque<>();
+
+  /** Only keys wait, so that a session that is evicted meanwhile is not kept alive. */
+  private final Set<SessionKey> queue = new LinkedHashSet<>();
+
   private boolean busy;
 
   Indexer(Vertx vertx, Memory memory, Shelf<SessionKey, Derived> shelf) {
@@ -54,55 +56,46 @@ final class Indexer {
         unindexed >= INDEX_AT_ONCE
             || (unindexed >= NOT_WORTH_INDEXING
                 && derived.scannedCharacters >= SCANS_PER_INDEX * unindexed);
-    if (pays && !derived.awaitsIndexing) {
-      derived.awaitsIndexing = true;
-      queue.add(new Waiting(key, derived));
-      if (!busy) {
-        busy = true;
-        vertx.setTimer(DELAY_MS, timer -> next());
-      }
+    if (pays && queue.add(key) && !busy) {
+      busy = true;
+      vertx.setTimer(DELAY_MS, timer -> next());
     }
   }
 
   private void next() {
-    Waiting waiting = queue.poll();
-    while (waiting != null && !(isKept(waiting) && hasRoom(waiting.derived()))) {
-      waiting.derived().awaitsIndexing = false;
-      waiting = queue.poll();
+    for (Iterator<SessionKey> waiting = queue.iterator(); waiting.hasNext(); ) {
+      SessionKey key = waiting.next();
+      waiting.remove();
+      Derived derived = shelf.get(key);
+      if (derived != null
+          && derived.index.unindexedCharacters(derived.dossier.passages()) > 0
+          && hasRoom(derived)) {
+        grow(key, derived);
+        return;
+      }
     }
-    busy = waiting != null;
-    if (waiting != null) {
-      grow(waiting);
-    }
+    busy = false;
   }
 
-  private void grow(Waiting waiting) {
-    Derived derived = waiting.derived();
+  private void grow(SessionKey key, Derived derived) {
     Index index = derived.index;
     Passages passages = derived.dossier.passages();
     vertx
         .executeBlocking(() -> index.grow(passages), false)
         .onComplete(
             grown -> {
-              derived.awaitsIndexing = false;
               if (grown.failed()) {
                 LOG.warn("Could not index a session, so it will be scanned", grown.cause());
-              } else if (isKept(waiting)) {
+              } else if (derived.equals(shelf.get(key))) {
                 derived.index = grown.result();
                 derived.scannedCharacters = 0;
-                shelf.put(waiting.key(), derived);
+                shelf.put(key, derived);
                 if (derived.index.unindexedCharacters(passages) > 0) {
-                  derived.awaitsIndexing = true;
-                  queue.add(waiting);
+                  queue.add(key);
                 }
               }
               next();
             });
-  }
-
-  @SuppressWarnings("ReferenceEquality") // After a reset, the key has a new entry.
-  private boolean isKept(Waiting waiting) {
-    return shelf.get(waiting.key()) == waiting.derived();
   }
 
   /** An index that cannot be kept beside its session would only be built again and again. */
