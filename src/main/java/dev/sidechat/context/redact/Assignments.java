@@ -4,7 +4,6 @@ import dev.sidechat.context.redact.Values.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class Assignments {
   /** What tells one credential of a kind from another, as in {@code DB_PASSWORD_PROD}. */
   private static final Pattern QUALIFIER =
       Pattern.compile(
-          "(?i)(?:_?\\d{1,2}|_(?:prod|production|dev|test|staging|live|local|old|new|ro|rw|value|b64|base64))$");
+          "(?i)_(?:\\d{1,2}|prod|production|dev|test|staging|live|local|old|new|ro|rw|value|b64|base64)");
 
   /** As in {@code name: DB_PASSWORD, value: …} and {@code key="ApiKey" value="…"}. */
   private static final Pattern PAIR = Pattern.compile("[^:=]{0,40}?value\\\\?\"?[:=] *");
@@ -137,11 +136,7 @@ final class Assignments {
   private static @Nullable Kind kindInPlace(String text, int start, int end) {
     Kind kind = kindOf(text, start, end);
     if (kind == null && end - start > 8 && "=:\"".indexOf(Chars.at(text, end)) >= 0) {
-      int from = Math.max(start, end - 12);
-      boolean mayHaveOne =
-          Chars.isDigit(text.charAt(end - 1)) || text.substring(from, end).contains("_");
-      Matcher qualifier = mayHaveOne ? QUALIFIER.matcher(text).region(from, end) : null;
-      return qualifier != null && qualifier.find() ? kindOf(text, start, qualifier.start()) : null;
+      return kindBeforeQualifier(text, start, end);
     }
     if (kind != Kind.KEY) {
       return kind;
@@ -151,9 +146,26 @@ final class Assignments {
     return inUrl || (before == ' ' && followsOwner(text, start - 1)) ? Kind.TOKEN : kind;
   }
 
+  private static @Nullable Kind kindBeforeQualifier(String text, int start, int end) {
+    boolean numbered = Chars.isDigit(text.charAt(end - 1)) && !Chars.isDigit(text.charAt(end - 2));
+    int stem = end - 1;
+    while (stem > start && text.charAt(stem) != '_') {
+      stem--;
+    }
+    Kind kind = stem > start ? kindOf(text, start, stem) : null;
+    if (kind != null && QUALIFIER.matcher(text).region(stem, end).matches()) {
+      return kind;
+    }
+    return numbered ? kindOf(text, start, end - 1) : null;
+  }
+
   private static boolean followsOwner(String text, int space) {
-    return KEY_OWNERS.stream()
-        .anyMatch(owner -> Chars.is(text, space - owner.length(), space, owner));
+    for (String owner : KEY_OWNERS) {
+      if (Chars.is(text, space - owner.length(), space, owner)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static @Nullable Kind kindOf(String text, int start, int end) {

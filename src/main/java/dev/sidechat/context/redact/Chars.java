@@ -83,13 +83,19 @@ final class Chars {
 
   /** The line up to {@code index}, or its end if it is long. A shell's continuation counts. */
   static String lineBefore(String text, int index) {
-    String before = text.substring(Math.max(0, index - LINE_REACH), index).replace("\\\n", " ");
-    return before.substring(Math.max(before.lastIndexOf('\n') + 1, afterEscapedBreak(before)));
+    int start = index;
+    while (start > Math.max(0, index - LINE_REACH) && !startsLine(text, start)) {
+      start--;
+    }
+    return text.substring(start, index);
   }
 
-  private static int afterEscapedBreak(String text) {
-    int at = text.lastIndexOf("\\n");
-    return at < 0 || at(text, at - 1) == '\\' ? 0 : at + 2;
+  /** The line break may be an escape in JSON. */
+  private static boolean startsLine(String text, int index) {
+    char before = text.charAt(index - 1);
+    return before == '\n'
+        ? at(text, index - 2) != '\\'
+        : before == 'n' && at(text, index - 2) == '\\' && at(text, index - 3) != '\\';
   }
 
   static boolean is(String text, int start, int end, String word) {

@@ -59,7 +59,7 @@ final class Logins {
     while (at < end + 64
         && Chars.at(text, at) > ' '
         && text.charAt(at) != ':'
-        && !text.startsWith("@tcp(", at)) {
+        && (text.charAt(at) != '@' || !text.startsWith("@tcp(", at))) {
       at++;
     }
     return at > end + 1

@@ -18,8 +18,6 @@ final class Phrases {
       Pattern.compile(
           "(?:密[码碼]|パスワード|비밀번호|[пП]ароль|(?<=[cC]ontrase)ña)(?:[ :=：是为為は는\"'—]|es ){1,6}+(?=[!-~])");
 
-  private static final String FIRST_LETTERS = "密パ비пПñ";
-
   private Phrases() {}
 
   /** The credential that follows a telling name and the spaces up to {@code from}. */
@@ -33,7 +31,10 @@ final class Phrases {
   /** The password that a word in another script introduces. */
   static @Nullable Span translated(String text, int at) {
     int value =
-        FIRST_LETTERS.indexOf(text.charAt(at)) < 0 ? -1 : Chars.endOfMatch(TRANSLATED, text, at);
+        switch (text.charAt(at)) {
+          case '密', 'パ', '비', 'п', 'П', 'ñ' -> Chars.endOfMatch(TRANSLATED, text, at);
+          default -> -1;
+        };
     if (value < 0) {
       return null;
     }

@@ -58,7 +58,7 @@ class IndexTest {
       for (int round = 0; round < 6; round++) {
         log.truncate(random.nextInt(3) == 0 ? random.nextInt(log.size() + 1) : log.size());
         for (int count = 1 + random.nextInt(12); count > 0; count--) {
-          Role role = Role.values()[random.nextInt(Role.values().length)];
+          Role role = List.of(Role.values()).get(random.nextInt(Role.values().length));
           log.put(
               new Message(
                   "m" + random.nextLong(),
