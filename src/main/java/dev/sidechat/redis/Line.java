@@ -47,7 +47,11 @@ final class Line {
               commands = watched(both.resultAt(0));
               RedisConnection news = watched(both.resultAt(1));
               news.handler(push -> heard(push, channels.size(), hear));
-              return news.send(Request.cmd(Command.SUBSCRIBE, channels.toArray()));
+              // A replica, or a Redis that is still loading, refuses even this write of nothing.
+              return commands
+                  .send(Request.cmd(Command.DEL, Stored.PREFIX))
+                  .compose(
+                      writable -> news.send(Request.cmd(Command.SUBSCRIBE, channels.toArray())));
             })
         .onFailure(this::end);
     return opened.future();

@@ -5,6 +5,7 @@ import dev.sidechat.session.MessageLog;
 import dev.sidechat.session.SessionInfo;
 import dev.sidechat.session.Transcript;
 import dev.sidechat.source.push.PushedSessions;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,14 +16,32 @@ import java.util.Set;
 /** This server's copy of a pushed session, and how far it has read in Redis. */
 final class PushedCopy {
   final MessageLog log = new MessageLog();
-  final String generation;
   SessionInfo info;
+  String generation = "";
   String stamp = "";
   long edits;
 
-  PushedCopy(String generation, SessionInfo info) {
-    this.generation = generation;
+  /** Redis may have gone back to an older state since, so what it adds might not fit the copy. */
+  boolean doubtful;
+
+  PushedCopy(SessionInfo info) {
     this.info = info;
+  }
+
+  /** Throws if the session would be too large for this server. */
+  void requireRoomFor(List<Message> messages, long maxBytes) {
+    if (PushedSessions.OVERHEAD_BYTES + log.heapBytesWith(messages) > maxBytes) {
+      throw PushedSessions.tooLarge(maxBytes);
+    }
+  }
+
+  void advance(PushedLog.Head head, Collection<Message> messages) {
+    messages.forEach(log::put);
+    info = head.info();
+    generation = head.generation();
+    stamp = head.stamp();
+    edits = head.edits();
+    doubtful = false;
   }
 
   long heapBytes() {

@@ -3,10 +3,8 @@ package dev.sidechat.redis;
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.sidechat.memory.Memory;
-import dev.sidechat.memory.Shelf;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Reason;
@@ -18,50 +16,31 @@ import dev.sidechat.source.push.Push;
 import dev.sidechat.source.push.PushedSessions;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
-import io.vertx.redis.client.Command;
-import io.vertx.redis.client.Response;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pushed sessions in Redis, with a local copy of those lately used. Each read asks Redis for what
- * the copy lacks, so it is never stale, and a write succeeds only on top of all earlier ones.
+ * Pushed sessions in Redis. Each read asks Redis for what this server's copy lacks, so it is never
+ * stale, and a write succeeds only on top of all earlier ones.
  */
 final class RedisPushedSessions implements PushedSessions, RedisLink.Listener {
-  private static final Script SCRIPT = Script.named("pushed");
-  private static final String KIND = "session";
-  private static final String LISTING = Stored.PREFIX + "sessions";
-  private static final Duration COPY_IDLE = Duration.ofMinutes(30);
-  private static final int MESSAGES_FROM = 6;
-
-  /** Converting more than this to JSON would hold up the event loop. */
-  private static final long SMALL_BYTES = 256 * 1024;
-
-  private final Vertx vertx;
-  private final RedisLink link;
-  private final Memory memory;
+  private final PushedLog log;
+  private final PushedCopies copies;
+  private final long maxBytes;
   private final InstantSource clock;
-  private final Shelf<SessionKey, PushedCopy> copies;
-  private final Map<SessionKey, Future<?>> lastCalls = new HashMap<>();
+  private final Turns turns = new Turns();
   private @Nullable Signals signals;
 
   RedisPushedSessions(Vertx vertx, RedisLink link, Memory memory, InstantSource clock) {
-    this.vertx = vertx;
-    this.link = link;
-    this.memory = memory;
+    this.log = new PushedLog(vertx, link);
+    this.copies = new PushedCopies(log, memory);
+    this.maxBytes = memory.maxBytes();
     this.clock = clock;
-    this.copies = memory.shelf(Memory.Tier.REREADABLE, COPY_IDLE, PushedCopy::heapBytes);
     link.add(this);
-    link.hear(KIND, (id, body) -> signal(id));
+    link.hear(PushedLog.KIND, (id, body) -> signal(id));
   }
 
   @Override
@@ -72,7 +51,7 @@ final class RedisPushedSessions implements PushedSessions, RedisLink.Listener {
   @Override
   public Future<Void> append(SessionKey key, Push push) {
     return change(
-        key, () -> catchUp(key).compose(copy -> write("append", copy, push, Stored.uniqueName())));
+        key, () -> copies.current(key).compose(copy -> write(copy, push, /* replace= */ false)));
   }
 
   @Override
@@ -82,26 +61,33 @@ final class RedisPushedSessions implements PushedSessions, RedisLink.Listener {
 
   @Override
   public Future<Void> delete(SessionKey key) {
-    return change(
-        key, () -> run(key, announced("delete", key)).onSuccess(v -> copies.remove(key)).map(true));
+    return change(key, () -> log.delete(key).andThen(deleted -> copies.forget(key)).map(true));
   }
 
   @Override
   public Reader reader(String id) {
     SessionKey key = new SessionKey(NAME, id);
-    return () ->
-        inTurn(key, () -> catchUp(key).map(copy -> new Session(copy.info, copy.log.snapshot())))
+    return new Reader() {
+      /** Keeps the copy alive between reads. */
+      private PushedCopy copy = new PushedCopy(SessionInfo.of(key));
+
+      @Override
+      public Future<Session> read() {
+        return turns
+            .take(key, () -> copies.current(key).map(this::keep))
             .recover(cause -> failedFuture(asHistoryFailure(cause)));
+      }
+
+      private Session keep(PushedCopy current) {
+        copy = current;
+        return new Session(copy.info, copy.log.snapshot());
+      }
+    };
   }
 
   @Override
   public Future<List<SessionInfo>> list() {
-    return link.send(Command.HVALS, LISTING)
-        .compose(
-            all ->
-                convert(
-                    200L * all.size(),
-                    () -> all.stream().map(info -> Stored.read(info, SessionInfo.class)).toList()));
+    return log.list();
   }
 
   /** Changes are announced. This only finds those that were missed, as during an outage. */
@@ -111,23 +97,23 @@ final class RedisPushedSessions implements PushedSessions, RedisLink.Listener {
   }
 
   @Override
-  public boolean holdsTranscripts() {
-    return true;
-  }
-
-  @Override
   public void start(Signals given) {
     signals = given;
   }
 
   @Override
+  public void lost(Failure why) {
+    copies.all().forEach(copy -> copy.doubtful = true);
+  }
+
+  @Override
   public void connected() {
-    copies.entries().keySet().forEach(key -> signal(key.id()));
+    copies.all().forEach(copy -> signal(copy.info.sessionKey().id()));
   }
 
   /** {@code attempt} gives false if another server wrote first. */
   private Future<Void> change(SessionKey key, Supplier<Future<Boolean>> attempt) {
-    return inTurn(key, () -> untilWritten(attempt)).andThen(outcome -> signal(key.id()));
+    return turns.take(key, () -> untilWritten(attempt)).andThen(outcome -> signal(key.id()));
   }
 
   private static Future<Void> untilWritten(Supplier<Future<Boolean>> attempt) {
@@ -135,116 +121,30 @@ final class RedisPushedSessions implements PushedSessions, RedisLink.Listener {
   }
 
   private Future<Boolean> replace(SessionKey key, Push push, boolean create) {
-    return link.send(Command.HMGET, Stored.key(KIND, key), "stamp", "info")
+    PushedCopy fresh = new PushedCopy(SessionInfo.of(key));
+    return log.read(fresh, 0)
         .compose(
-            head -> {
-              boolean exists = head.get(0) != null;
-              if (!exists && !create) {
-                return succeededFuture(true);
-              }
-              PushedCopy fresh =
-                  new PushedCopy(
-                      Stored.uniqueName(),
-                      exists ? Stored.read(head.get(1), SessionInfo.class) : SessionInfo.of(key));
-              fresh.stamp = Objects.toString(head.get(0), "");
-              return write("put", fresh, push, fresh.generation);
+            found -> {
+              found.ifPresent(page -> fresh.advance(page.head(), List.of()));
+              return found.isPresent() || create
+                  ? write(fresh, push, /* replace= */ true)
+                  : succeededFuture(true);
             });
   }
 
-  private Future<Boolean> write(String action, PushedCopy copy, Push push, String newStamp) {
-    SessionKey key = copy.info.sessionKey();
+  private Future<Boolean> write(PushedCopy copy, Push push, boolean replace) {
     List<Message> messages = ChatMessage.convert(push.messages(), copy.log);
-    requireFits(OVERHEAD_BYTES + copy.log.heapBytesWith(messages));
-    SessionInfo info = push.applyTo(copy.info, clock.millis());
-    Map<Integer, Message> placed = copy.place(messages);
-    List<Object> arguments = announced(action, key);
-    Collections.addAll(arguments, copy.stamp, newStamp, Stored.bytes(info));
-    return convert(
-            messages.stream().mapToLong(Message::heapBytes).sum(),
-            () -> {
-              placed.forEach(
-                  (position, message) ->
-                      Collections.addAll(arguments, position, Stored.bytes(message)));
-              return arguments;
-            })
-        .compose(all -> run(key, all))
+    copy.requireRoomFor(messages, maxBytes);
+    return log.write(
+            replace, copy.stamp, push.applyTo(copy.info, clock.millis()), copy.place(messages))
         .map(
-            edits -> {
-              if (edits != null) {
-                keep(copy, newStamp, info, edits.toLong(), placed.values());
+            written -> {
+              if (written.isPresent()) {
+                copy.advance(written.get(), messages);
+                copies.written(copy);
               }
-              return edits != null;
+              return written.isPresent();
             });
-  }
-
-  private Future<PushedCopy> catchUp(SessionKey key) {
-    return readOn(
-        key, requireNonNullElse(copies.get(key), new PushedCopy("", SessionInfo.of(key))));
-  }
-
-  private Future<PushedCopy> readOn(SessionKey key, PushedCopy held) {
-    return run(key, List.of("read", key.id(), held.generation, held.log.size(), held.edits))
-        .compose(
-            page -> {
-              if (page == null) {
-                copies.remove(key);
-                return failedFuture(PushedSessions.notFound());
-              }
-              SessionInfo info = Stored.read(page.get(2), SessionInfo.class);
-              boolean afresh = page.get(4).toInteger() == 1;
-              boolean more = page.get(5).toInteger() == 1;
-              PushedCopy copy = afresh ? new PushedCopy(page.get(1).toString(), info) : held;
-              return messagesOf(page)
-                  .compose(
-                      messages -> {
-                        requireFits(OVERHEAD_BYTES + copy.log.heapBytesWith(messages));
-                        keep(copy, page.get(0).toString(), info, page.get(3).toLong(), messages);
-                        return more ? readOn(key, copy) : succeededFuture(copy);
-                      });
-            });
-  }
-
-  private Future<List<Message>> messagesOf(Response page) {
-    List<Response> stored = page.stream().skip(MESSAGES_FROM).toList();
-    return convert(
-        stored.stream().mapToLong(message -> message.toBuffer().length()).sum(),
-        () -> stored.stream().map(message -> Stored.read(message, Message.class)).toList());
-  }
-
-  private void keep(
-      PushedCopy copy, String stamp, SessionInfo info, long edits, Collection<Message> messages) {
-    messages.forEach(copy.log::put);
-    copy.stamp = stamp;
-    copy.info = info;
-    copy.edits = edits;
-    copies.put(info.sessionKey(), copy);
-  }
-
-  private void requireFits(long bytes) {
-    if (bytes > memory.maxBytes()) {
-      throw PushedSessions.tooLarge(memory.maxBytes());
-    }
-  }
-
-  private <T> Future<T> convert(long bytes, Supplier<T> job) {
-    return bytes <= SMALL_BYTES
-        ? succeededFuture(job.get())
-        : vertx.executeBlocking(job::get, /* ordered= */ false);
-  }
-
-  private List<Object> announced(String action, SessionKey key) {
-    return new ArrayList<>(List.of(action, key.id(), link.everyone, link.news(KIND, key.id(), "")));
-  }
-
-  private Future<Response> run(SessionKey key, List<?> arguments) {
-    return link.run(SCRIPT, List.of(Stored.key(KIND, key), LISTING), arguments);
-  }
-
-  /** A copy has one user at a time. */
-  private <T> Future<T> inTurn(SessionKey key, Supplier<Future<T>> call) {
-    Future<T> result = lastCalls.getOrDefault(key, succeededFuture()).transform(v -> call.get());
-    lastCalls.put(key, result);
-    return result.andThen(ended -> lastCalls.remove(key, result));
   }
 
   private void signal(String id) {

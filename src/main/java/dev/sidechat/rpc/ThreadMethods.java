@@ -32,7 +32,7 @@ public final class ThreadMethods {
         "sidechat.open",
         Scope.ASK,
         SessionParams.class,
-        (caller, key, params) -> open(caller, key));
+        (caller, key, params) -> catchUp(caller, key).compose(current -> open(caller, key)));
     table.addForSession("sidechat.ask", Scope.ASK, AskParams.class, this::ask);
     table.addForSession(
         "sidechat.cancel",
@@ -49,6 +49,13 @@ public final class ThreadMethods {
         Scope.ASK,
         SessionParams.class,
         (caller, key, params) -> caller.unsubscribe(Topic.THREAD, key));
+  }
+
+  /** A view that the connection already has may be a moment behind another server. */
+  private Future<Void> catchUp(Connection caller, SessionKey key) {
+    return caller.isSubscribed(Topic.THREAD, key)
+        ? threads.catchUp(threadOf(caller, key))
+        : Future.succeededFuture();
   }
 
   private Future<View> open(Connection caller, SessionKey key) {

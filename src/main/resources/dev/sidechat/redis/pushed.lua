@@ -3,8 +3,8 @@
 local session, listing = KEYS[1], KEYS[2]
 local action, id = ARGV[1], ARGV[2]
 local RING = 1024
-local PAGE_BYTES = 1024 * 1024
-local PAGE_MESSAGES = 4096
+-- What a message costs its reader beside its text.
+local MESSAGE_BYTES = 200
 
 local head = redis.call('HMGET', session, 'stamp', 'generation', 'size', 'edits', 'info')
 local stamp, generation, info = head[1], head[2], head[5]
@@ -17,23 +17,24 @@ if action == 'read' then
     redis.call('HDEL', listing, id)
     return
   end
-  local held, seen = tonumber(ARGV[4]), tonumber(ARGV[5])
-  local afresh = ARGV[3] ~= generation or held > size or seen > edits or edits - seen > RING
+  -- The caller names its copy by generation or, if it is unsure of that, by stamp.
+  local copy, held, seen, pageBytes = ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
+  local afresh = (copy ~= generation and copy ~= stamp) or edits - seen > RING
   if afresh then held, seen = 0, edits end
   local reply, bytes, sent = {stamp, generation, info, 0, afresh and 1 or 0, 0}, 0, {}
   local function send(position)
     if not sent[position] then
       local message = redis.call('HGET', session, position)
       table.insert(reply, message)
-      bytes, sent[position] = bytes + #message, true
+      bytes, sent[position] = bytes + #message + MESSAGE_BYTES, true
     end
   end
-  while seen < edits and bytes < PAGE_BYTES do
+  while seen < edits and bytes < pageBytes do
     local position = tonumber(redis.call('HGET', session, 'e' .. seen % RING))
     if position < held then send(position) end
     seen = seen + 1
   end
-  while held < size and bytes < PAGE_BYTES and #reply < PAGE_MESSAGES do
+  while held < size and bytes < pageBytes do
     send(held)
     held = held + 1
   end
@@ -49,7 +50,7 @@ if action == 'delete' then
   return
 end
 
--- A put or an append of position and message pairs. It replies with the count of edits, or with
+-- A put or an append of position and message pairs. It replies {generation, edits}, or with
 -- nil if the session was written since the caller read it.
 if (stamp or '') ~= ARGV[5] then return end
 stamp, info = ARGV[6], ARGV[7]
@@ -57,7 +58,7 @@ stamp, info = ARGV[6], ARGV[7]
 redis.call('HSET', listing, id, info)
 if action == 'put' then
   redis.call('UNLINK', session)
-  generation, size, edits = stamp, 0, 0
+  generation, size, edits = 'from ' .. stamp, 0, 0
 end
 for index = 8, #ARGV, 2 do
   if tonumber(ARGV[index]) < size then
@@ -73,4 +74,4 @@ end
 redis.call('HSET', session,
   'stamp', stamp, 'generation', generation, 'size', size, 'edits', edits, 'info', info)
 redis.call('PUBLISH', channel, news)
-return edits
+return {generation, edits}

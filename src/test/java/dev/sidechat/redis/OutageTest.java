@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,8 +24,13 @@ class OutageTest {
 
   @TempDir Path home;
   private final Puppet puppet = new Puppet();
-  private final RedisServer redis = new RedisServer();
+  private RedisServer redis;
   private final List<Served> servers = new ArrayList<>();
+
+  @BeforeEach
+  void startRedis() {
+    redis = new RedisServer("--dir", home.toString());
+  }
 
   @AfterEach
   void stop() {
@@ -58,6 +64,7 @@ class OutageTest {
     redis.close();
     assertThat(reasonOf(running)).isEqualTo("store_unavailable");
     Client.wait(call.aborted);
+    assertAway(viewer);
     assertThat(viewer.summary()).startsWith("First done An answer.");
 
     redis.start();
@@ -113,7 +120,26 @@ class OutageTest {
 
     far.comesToSee("Second done An answer.");
     assertThat(far.client.awaitEvent("sessions.event", "notes").get("notes")).hasSize(1);
-    assertThat(far.client.awaitEvent("sessions.event", "messages").get("messages")).hasSize(1);
+    far.client.awaitEvent("sessions.event", "replaced");
+    assertThat(far.call("sessions.history").get("messages")).hasSize(2);
+  }
+
+  @Test
+  void afterRedisWentBackToAnOlderStateNoServerKeepsWhatItLost() {
+    Viewer stale = new Viewer(serve(), KEY).open();
+    put(stale, "Saved.");
+    stale.ask("Saved");
+    assertThat(redis.call("SAVE")).isEqualTo("OK");
+    stale.call("sessions.append", "messages", Client.talk("Saved.", "Lost."));
+    stale.ask("Lost");
+
+    redis.close();
+    redis.start();
+    Viewer other = new Viewer(serve(), KEY);
+    other.call("sessions.append", "messages", Client.talk("Saved.", "Kept.").subList(1, 2));
+    stale.comesToSee("Saved done An answer.");
+    assertThat(stale.call("sessions.history").get("messages").findValuesAsText("text"))
+        .containsExactly("Saved.", "Kept.");
   }
 
   @Test
@@ -128,6 +154,22 @@ class OutageTest {
     put(viewer, "Again.");
     viewer.ask("Afresh");
     viewer.comesToSee("Afresh done An answer.");
+  }
+
+  @Test
+  void aPrimaryThatBecomesAReplicaIsNotUsedUntilItTakesWritesAgain() {
+    Viewer viewer = new Viewer(serve(), KEY).open();
+    put(viewer, "Fix checkout.");
+    try (RedisServer primary = new RedisServer("--dir", home.toString())) {
+      redis.call("REPLICAOF 127.0.0.1 " + primary.port);
+      Eventually.holds(
+          () ->
+              assertThat(Client.wait(viewer.startAsking("First")).at("/error/message").asText())
+                  .contains("read-only replica"));
+      redis.call("REPLICAOF NO ONE");
+    }
+    Eventually.holds(() -> put(viewer, "Again."));
+    viewer.ask("First");
   }
 
   @Test

@@ -8,7 +8,9 @@ import dev.sidechat.memory.Memory;
 import dev.sidechat.notes.NoteStore;
 import dev.sidechat.notes.NoteStoreContract;
 import dev.sidechat.session.Epochs;
+import dev.sidechat.session.Message;
 import dev.sidechat.session.SessionKey;
+import dev.sidechat.session.SessionSource;
 import dev.sidechat.source.push.PushedSessions;
 import dev.sidechat.source.push.PushedSessionsContract;
 import dev.sidechat.testing.Loop;
@@ -62,11 +64,15 @@ class RedisStoresTest {
     @Test
     void aReadFetchesOnlyWhatIsNewOrReplaced() {
       loop.await(() -> here.put(key, push("a", "one", "large", "a".repeat(1_000_000))));
-      assertThat(texts(there)).hasSize(2);
+      SessionSource.Reader reader = there.reader(key.id());
+      assertThat(loop.await(reader::read).transcript()).hasSize(2);
 
       long sent = redis.statistic("total_net_output_bytes");
       loop.await(() -> here.append(key, push("a", "ONE", "c", "three")));
-      assertThat(texts(there)).startsWith("ONE").endsWith("three");
+      assertThat(loop.await(reader::read).transcript())
+          .map(Message::text)
+          .startsWith("ONE")
+          .endsWith("three");
       assertThat(redis.statistic("total_net_output_bytes") - sent).isLessThan(100_000);
     }
   }

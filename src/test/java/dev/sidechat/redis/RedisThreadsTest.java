@@ -119,6 +119,16 @@ class RedisThreadsTest extends ThreadContract {
     }
   }
 
+  @Test
+  void theWriterOfANoteIsToldThatNoHookLooksInRedis() {
+    assertThat(
+            here.owner
+                .call("notes.add", "sessionKey", "claude:a1", "text", "Hello")
+                .get("hint")
+                .asText())
+        .contains("Redis");
+  }
+
   private long version() {
     return Long.parseLong(redis.call("HGET " + threadKey() + " version"));
   }

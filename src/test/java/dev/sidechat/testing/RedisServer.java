@@ -51,7 +51,7 @@ public final class RedisServer implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException("Install redis-server, or set REDIS_SERVER to its path.", e);
     }
-    Eventually.holds(() -> assertThat(call("PING")).isNotEmpty());
+    Eventually.holds(() -> assertThat(call("PING")).doesNotStartWith("LOADING"));
   }
 
   /** It keeps its connections and its data, and answers nothing. */

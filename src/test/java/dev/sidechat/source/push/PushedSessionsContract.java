@@ -43,6 +43,7 @@ public abstract class PushedSessionsContract {
   protected final SessionKey key = SessionKey.parse("push:" + UUID.randomUUID());
   protected PushedSessions here;
   protected PushedSessions there;
+  private final Map<PushedSessions, SessionSource.Reader> readers = new LinkedHashMap<>();
   private final List<String> signalled = new CopyOnWriteArrayList<>();
 
   protected abstract List<PushedSessions> stores();
@@ -170,12 +171,12 @@ public abstract class PushedSessionsContract {
     return new Push(messages, null, null, null, null);
   }
 
-  protected List<String> texts(PushedSessions store) {
+  private List<String> texts(PushedSessions store) {
     return read(store).transcript().stream().map(Message::text).toList();
   }
 
   private Session read(PushedSessions store) {
-    return loop.await(() -> store.reader(key.id()).read());
+    return loop.await(readers.computeIfAbsent(store, unused -> store.reader(key.id()))::read);
   }
 
   private void assertNotFound(Supplier<Future<?>> call) {
