@@ -72,9 +72,12 @@ final class RandomPlay implements AutoCloseable {
         Eventually.holds(() -> assertThat(viewer.exchanges()).isEqualTo(fresh.exchanges()));
       }
     }
-    List<JsonNode> events = viewers.get(0).events();
-    assertThat(viewers.get(1).events()).isEqualTo(events);
-    assertThat(puppet.calls.size()).isLessThanOrEqualTo(countAttempts(events));
+    Eventually.holds(
+        () -> {
+          List<JsonNode> events = viewers.get(0).events();
+          assertThat(viewers.get(1).events()).isEqualTo(events);
+          assertThat(puppet.calls).hasSizeLessThanOrEqualTo(countAttempts(events));
+        });
   }
 
   @Override
