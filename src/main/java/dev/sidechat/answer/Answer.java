@@ -120,6 +120,8 @@ public final class Answer {
       return succeededFuture();
     }
     abort = () -> {};
+    Runnable letGo = parts.sessions().hold(session);
+    ended().onComplete(outcome -> letGo.run());
     Inquiry inquiry =
         new Inquiry(
             kind + ":" + user.name(),

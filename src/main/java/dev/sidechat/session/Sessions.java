@@ -84,6 +84,13 @@ public final class Sessions {
     return follower(key).read(onAbort);
   }
 
+  /**
+   * Keeps a session in the cache, and so counted, until the result is run. Call it after a read.
+   */
+  public Runnable hold(Session session) {
+    return follower(session.key()).hold(session);
+  }
+
   /** A session that cannot be read yet can be watched; it is announced as replaced once it can. */
   public Watch watch(SessionKey key, Consumer<SessionChange> watcher) {
     Follower follower = follower(key);
@@ -189,7 +196,7 @@ public final class Sessions {
     };
   }
 
-  /** One session in use. It is pinned while it is being read or watched. */
+  /** One session in use. It is pinned while it is being read, held or watched. */
   private final class Follower {
     private final SessionKey key;
     private final SessionSource source;
@@ -197,6 +204,7 @@ public final class Sessions {
     private final Set<Consumer<SessionChange>> watchers = new LinkedHashSet<>();
     private @Nullable Transcript last;
     private long pollTimer = -1;
+    private int holders;
 
     Follower(SessionKey key, SessionSource source) {
       this.key = key;
@@ -243,6 +251,17 @@ public final class Sessions {
           });
     }
 
+    Runnable hold(Session session) {
+      // Its own weight may have evicted the follower that read it.
+      last = requireNonNullElse(last, session.transcript());
+      holders++;
+      shelve();
+      return () -> {
+        holders--;
+        shelve();
+      };
+    }
+
     void stopPolling() {
       vertx.cancelTimer(pollTimer);
     }
@@ -283,7 +302,7 @@ public final class Sessions {
     }
 
     private void shelve() {
-      if (reads.busy() || !watchers.isEmpty()) {
+      if (reads.busy() || holders > 0 || !watchers.isEmpty()) {
         followers.pin(key, this);
       } else if (last == null || source.holdsTranscripts()) {
         followers.remove(key);

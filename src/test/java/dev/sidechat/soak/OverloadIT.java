@@ -13,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -252,27 +253,29 @@ class OverloadIT {
   }
 
   @Test
-  void largeTranscriptsAtOnce(@TempDir Path home) throws Exception {
+  void transcriptsThatRunningAnswersHold(@TempDir Path home) throws Exception {
     Path folder = Files.createDirectories(home.resolve(".claude/projects/app"));
     String line =
         Json.write(Map.of("type", "user", "message", Map.of("content", "word ".repeat(250))));
-    Path first = Files.write(folder.resolve("0.jsonl"), Collections.nCopies(40_000, line));
+    Path file = Files.write(folder.resolve("0.jsonl"), Collections.nCopies(40_000, line));
     for (int i = 1; i < 5; i++) {
-      Files.createLink(folder.resolve(i + ".jsonl"), first);
+      Files.createLink(folder.resolve(i + ".jsonl"), file);
     }
     try (Rig own = new Rig(home)) {
-      own.model.reply(Script.text("Slowly.").drip(Duration.ofSeconds(3)));
-      assertThat(
-              Rig.together(
-                  5,
-                  i ->
-                      () ->
-                          send(
-                              own,
-                              Wire.request(
-                                  1, "btw.ask", "sessionKey", "claude:" + i, "question", "Why?"))))
-          .allMatch(OverloadIT::isServedOrRetryable)
-          .anyMatch(reply -> reply.has("result"));
+      own.model.reply(Script.text("So far").thenHang());
+      try (Wire wire = own.connect()) {
+        List<Boolean> streaming = new ArrayList<>();
+        for (int i = 0; i < 5; i++) {
+          wire.send(Wire.request(i, "btw.ask", "sessionKey", "claude:" + i, "question", "Why?"));
+          JsonNode first = Json.read(wire.nextText(), JsonNode.class);
+          streaming.add(first.at("/params/type").asText().equals("delta"));
+          if (!streaming.get(i)) {
+            assertThat(wire.nextReply().at("/error/data/reason").asText())
+                .isEqualTo("rate_limited");
+          }
+        }
+        assertThat(streaming).startsWith(true).endsWith(false);
+      }
       own.awaitCalm();
     }
   }

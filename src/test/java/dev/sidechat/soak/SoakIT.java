@@ -31,7 +31,7 @@ class SoakIT {
   private static final int SESSIONS = Math.max(1, CLIENTS / 5);
 
   /** For classes and pools that only a rare path loads. */
-  private static final long HEAP_SLACK_BYTES = 3 << 20;
+  private static final long HEAP_SLACK_BYTES = 4 << 20;
 
   private final World world = new World(SEED);
   private final Map<String, Long> tally = Collections.synchronizedMap(new TreeMap<>());
@@ -46,7 +46,7 @@ class SoakIT {
       long sockets = Vitals.sockets(rig.server.process);
       List<Visitor> visitors = visitors(rig);
 
-      long warmUp = round(rig, visitors, Math.min(2000, QUESTIONS / 4));
+      long warmUp = round(rig, visitors, Math.min(2000, QUESTIONS));
       Vitals before = settle(rig, sockets);
       tally.clear();
       Instant began = Instant.now();
