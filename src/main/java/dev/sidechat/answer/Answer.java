@@ -102,8 +102,15 @@ public final class Answer {
     parts
         .sessions()
         .read(sessionKey(), this::onAbort)
+        .map(this::holdUntilEnded)
         .compose(session -> notes().compose(notes -> askModel(session, notes)))
         .onFailure(this::fail);
+  }
+
+  private Session holdUntilEnded(Session session) {
+    Runnable letGo = parts.sessions().hold(session);
+    ended().onComplete(outcome -> letGo.run());
+    return session;
   }
 
   /** Notes only add to the context, so a damaged notes file does not cost the answer. */
@@ -120,8 +127,7 @@ public final class Answer {
       return succeededFuture();
     }
     abort = () -> {};
-    Runnable letGo = parts.sessions().hold(session);
-    ended().onComplete(outcome -> letGo.run());
+
     Inquiry inquiry =
         new Inquiry(
             kind + ":" + user.name(),
