@@ -1,5 +1,6 @@
 package dev.sidechat;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.memory.Allowance;
 import dev.sidechat.session.SessionSource;
 import dev.sidechat.session.UnconfiguredSource;
@@ -8,7 +9,6 @@ import dev.sidechat.source.codex.CodexSource;
 import dev.sidechat.source.http.HttpSource;
 import dev.sidechat.source.openclaw.OpenClawSource;
 import dev.sidechat.source.push.PushedSessions;
-import dev.sidechat.text.Environment;
 import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;

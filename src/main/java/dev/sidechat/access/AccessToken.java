@@ -1,8 +1,8 @@
 package dev.sidechat.access;
 
+import dev.sidechat.machine.Environment;
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.session.Failure;
-import dev.sidechat.text.Environment;
-import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,10 +2,10 @@ package dev.sidechat.channel;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.text.Json;
-import dev.sidechat.text.PrivateFiles;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.IOException;

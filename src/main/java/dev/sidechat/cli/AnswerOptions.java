@@ -22,7 +22,7 @@ final class AnswerOptions {
       paramLabel = "MODEL",
       description =
           "Who answers: auto (default), quotes, or openai, anthropic, ollama, claude or codex, each with an optional :NAME.")
-  private @Nullable String model;
+  String model = "auto";
 
   @Option(
       names = "--model-url",
@@ -88,7 +88,7 @@ final class AnswerOptions {
             .btw(btw)
             .codexInheritsSandbox(codexSandbox.equalsIgnoreCase("inherit"));
     allowedModels.forEach(name -> settings.allowModel(name.strip()));
-    ifGiven(model, settings::model);
+    settings.model(model);
     ifGiven(modelUrl, settings::modelUrl);
     ifGiven(historyUrl, settings::historyUrl);
     ifGiven(openClawUrl, settings::openClawUrl);

@@ -2,7 +2,8 @@ package dev.sidechat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sidechat.text.Environment;
+import dev.sidechat.machine.Environment;
+import dev.sidechat.text.Json;
 import dev.sidechat.warmup.InstantModel;
 import dev.sidechat.warmup.MadeUpSession;
 import java.io.ByteArrayInputStream;
@@ -21,9 +22,15 @@ import picocli.CommandLine;
 public final class ClassListRun {
   private static final String CLAUDE_SESSION =
       """
-      {"type":"user","uuid":"u","cwd":"/","timestamp":"2027-01-01T00:00:00.000Z","message":{"content":"Fix the cart."}}
+      {"type":"user","uuid":"u","cwd":%s,"timestamp":"2027-01-01T00:00:00.000Z","message":{"content":"Fix the cart."}}
       {"type":"assistant","uuid":"a","parentUuid":"u","message":{"model":"m","content":[{"type":"tool_use","id":"t","name":"Edit","input":{"file_path":"cart.js"}}]}}
       {"type":"user","uuid":"r","parentUuid":"a","message":{"content":[{"type":"tool_result","tool_use_id":"t","content":"Done."}]}}
+      """;
+  private static final String CODEX_ID = "00000000-0000-7000-8000-000000000000";
+  private static final String CODEX_SESSION =
+      """
+      {"type":"session_meta","payload":{"id":"%s","cwd":"/elsewhere"}}
+      {"type":"event_msg","payload":{"type":"item_completed","item":{"type":"UserMessage","id":"u","content":[{"type":"text","text":"Fix the cart."}]}}}
       """;
   private static final String HOOK_EVENT =
       """
@@ -37,7 +44,13 @@ public final class ClassListRun {
         .execute(() -> Runtime.getRuntime().halt(1));
     Map<String, String> env = System.getenv();
     Path project = Files.createDirectories(Environment.claudeDir(env).resolve("projects/p"));
-    Files.writeString(project.resolve("s.jsonl"), CLAUDE_SESSION);
+    Files.writeString(
+        project.resolve("s.jsonl"),
+        CLAUDE_SESSION.formatted(Json.write(Path.of("").toAbsolutePath().toString())));
+    Path day = Files.createDirectories(Environment.codexDir(env).resolve("sessions/2027/01/01"));
+    Files.writeString(
+        day.resolve("rollout-2027-01-01T00-00-00-" + CODEX_ID + ".jsonl"),
+        CODEX_SESSION.formatted(CODEX_ID));
     String modelUrl =
         "http://127.0.0.1:" + InstantModel.listen(EventLoops.start()).await().actualPort();
 
@@ -69,7 +82,7 @@ public final class ClassListRun {
       Thread.sleep(20);
     }
     callMethods();
-    run("btw", "--session", "claude:s", "Which file?");
+    run("btw", "Which file?");
     run("note", "--session", "claude:s", "Keep the name.");
     run("sessions");
     run("token", "--user", "u", "--session", "*");
@@ -84,7 +97,7 @@ public final class ClassListRun {
     link.call("sessions.put", Map.of("sessionKey", "push:s", "messages", session.messages(200)))
         .join();
     link.call("server.info", Map.of()).join();
-    for (String key : List.of("push:s", "claude:s")) {
+    for (String key : List.of("push:s", "claude:s", "codex:" + CODEX_ID)) {
       for (String method :
           List.of(
               "sessions.watch",

@@ -1,6 +1,6 @@
 package dev.sidechat.cli;
 
-import dev.sidechat.text.Environment;
+import dev.sidechat.machine.Environment;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,9 +2,9 @@ package dev.sidechat.cli;
 
 import dev.sidechat.answer.Exchange;
 import dev.sidechat.cli.tui.Printable;
+import dev.sidechat.machine.Build;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
-import dev.sidechat.text.Build;
 import dev.sidechat.text.Lines;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import static io.vertx.core.Future.failedFuture;
 import dev.sidechat.Settings;
 import dev.sidechat.SideChat;
 import dev.sidechat.access.AccessToken;
+import dev.sidechat.warmup.Rehearsal;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ import picocli.CommandLine.Option;
 final class ServeCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
   private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private static final long REHEARSAL_PATIENCE_MS = 300;
 
   @Mixin private ListenOptions listen;
   @Mixin private AnswerOptions answering;
@@ -82,6 +86,7 @@ final class ServeCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     Logs.configure(logFormat);
+    CompletableFuture<Void> rehearsed = Rehearsal.start(EventLoops::start, answering.model);
     Path stateDir = answering.stateDir.path();
     String token = AccessToken.find(System.getenv(), stateDir);
     Settings settings = settings().token(token);
@@ -95,6 +100,8 @@ final class ServeCommand implements Callable<Integer> {
       router = Router.router(vertx);
       router.route(basePath + "/*").subRouter(sideChat.router());
     }
+    // Bounded, so that a slow machine is not kept waiting for what only makes it faster.
+    rehearsed.completeOnTimeout(null, REHEARSAL_PATIENCE_MS, TimeUnit.MILLISECONDS).join();
     HttpServer server =
         vertx
             .createHttpServer(options)

@@ -2,8 +2,8 @@ package dev.sidechat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.text.Json;
-import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;

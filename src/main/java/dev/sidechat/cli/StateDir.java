@@ -1,6 +1,6 @@
 package dev.sidechat.cli;
 
-import dev.sidechat.text.Environment;
+import dev.sidechat.machine.Environment;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,7 +1,7 @@
 package dev.sidechat.cli;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.session.SessionInfo;
-import dev.sidechat.text.Environment;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

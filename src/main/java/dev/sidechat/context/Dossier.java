@@ -72,11 +72,11 @@ final class Dossier {
 
   /** The only way in which a message's text reaches a model. */
   Scrubbed scrubbed(int message) {
-    String text = transcript().get(message).text();
+    Message current = transcript().get(message);
     int slot = message % scrubbed.length;
     Scrubbed cached = scrubbed[slot];
-    if (cached == null || !cached.redactor().original().equals(text)) {
-      cached = Scrubbed.of(text);
+    if (cached == null || cached.index() != message || isCopy(cached.message(), current)) {
+      cached = Scrubbed.of(message, current);
       scrubbed[slot] = cached;
     }
     return cached;
@@ -88,6 +88,6 @@ final class Dossier {
 
   /** The transcript's own weight is on its source's shelf. */
   long heapBytes() {
-    return 512 + landmarks.heapBytes() + passages.heapBytes() + 48L * scrubbed.length;
+    return 512 + landmarks.heapBytes() + passages.heapBytes() + 160L * scrubbed.length;
   }
 }

@@ -44,7 +44,7 @@ record Excerpt(int index, Message message, List<Part> parts, String text, int by
     Message message = dossier.transcript().get(index);
     List<Part> parts = earlier == null ? List.of(added) : merge(earlier.parts, added);
     Scrubbed source = dossier.scrubbed(index);
-    String label = Quoting.label(index, message);
+    String label = source.label();
     int known = earlier == null ? label.length() : earlier.text.length();
     StringBuilder text = new StringBuilder(known + added.length() + 32).append(label);
     int shownTo = 0;

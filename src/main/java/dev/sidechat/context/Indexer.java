@@ -1,7 +1,6 @@
 package dev.sidechat.context;
 
-import dev.sidechat.context.search.Index;
-import dev.sidechat.context.search.Passages;
+import dev.sidechat.context.search.Growth;
 import dev.sidechat.memory.Memory;
 import dev.sidechat.memory.Shelf;
 import dev.sidechat.session.SessionKey;
@@ -78,24 +77,22 @@ final class Indexer {
   }
 
   private void grow(SessionKey key, Derived derived) {
-    Index index = derived.index;
-    Passages passages = derived.dossier.passages();
+    Growth growth = derived.index.nextGrowth(derived.dossier.passages());
     vertx
-        .executeBlocking(() -> index.grow(passages), false)
-        .onComplete(
-            grown -> {
-              if (grown.failed()) {
-                LOG.warn("Could not index a session, so it will be scanned", grown.cause());
-              } else if (derived.equals(shelf.get(key))) {
-                derived.index = grown.result();
-                derived.scannedCharacters = 0;
-                shelf.put(key, derived);
-                if (derived.index.unindexedCharacters(passages) > 0) {
-                  queue.add(key);
-                }
-              }
-              next();
-            });
+        .executeBlocking(growth::build, false)
+        .onSuccess(built -> adopt(key, built))
+        .onFailure(cause -> LOG.warn("Could not index a session, so it will be scanned", cause))
+        .onComplete(ended -> next());
+  }
+
+  private void adopt(SessionKey key, Growth built) {
+    Derived derived = shelf.get(key);
+    if (derived != null) {
+      derived.index = derived.index.with(built, derived.dossier.passages());
+      derived.scannedCharacters = 0;
+      shelf.put(key, derived);
+      queue.add(key);
+    }
   }
 
   /** An index that cannot be kept beside its session would only be built again and again. */

@@ -1,6 +1,7 @@
 package dev.sidechat.context;
 
 import dev.sidechat.context.redact.Redactor;
+import dev.sidechat.session.Message;
 import dev.sidechat.text.Utf8;
 
 /**
@@ -8,10 +9,17 @@ import dev.sidechat.text.Utf8;
  *
  * @param unsafe whether it has to be {@linkplain Quoting#defuse defused}
  */
-record Scrubbed(Redactor redactor, boolean unsafe, boolean ascii) {
-  static Scrubbed of(String text) {
+record Scrubbed(
+    int index, Message message, String label, Redactor redactor, boolean unsafe, boolean ascii) {
+  static Scrubbed of(int index, Message message) {
+    String text = message.text();
     return new Scrubbed(
-        Redactor.of(text), !Quoting.defuse(text).equals(text), Utf8.length(text) == text.length());
+        index,
+        message,
+        Quoting.label(index, message),
+        Redactor.of(text),
+        !Quoting.defuse(text).equals(text),
+        Utf8.length(text) == text.length());
   }
 
   String slice(int from, int to) {

@@ -1,7 +1,7 @@
 package dev.sidechat.hook;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.session.SessionKey;
-import dev.sidechat.text.Environment;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.sidechat.hook;
 
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.session.SessionKey;
-import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

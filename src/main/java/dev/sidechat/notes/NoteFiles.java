@@ -5,10 +5,10 @@ import static io.vertx.core.Future.succeededFuture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionKey;
-import dev.sidechat.text.PrivateFiles;
 import io.vertx.core.Future;
 import java.io.File;
 import java.io.IOException;

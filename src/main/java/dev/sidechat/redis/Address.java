@@ -2,8 +2,8 @@ package dev.sidechat.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.session.Failure;
-import dev.sidechat.text.Environment;
 import io.vertx.core.net.NetClientOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.redis.client.RedisOptions;

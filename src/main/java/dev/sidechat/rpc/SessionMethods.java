@@ -20,6 +20,7 @@ import io.vertx.core.Future;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** The {@code sessions.*} methods that read. */
 public final class SessionMethods {
   private static final int DEFAULT_LIMIT = 100;
+
+  private static final Pattern UUID = Pattern.compile("[0-9a-f-]{36}");
 
   private record ListParams(
       @Nullable String query, @Nullable Integer limit, @Nullable String cursor) {}
@@ -134,13 +137,21 @@ public final class SessionMethods {
         source.name(), null, source.error() == null ? null : "It is down.");
   }
 
+  /** Nearly every UUID holds any short number, so only a longer word is looked for in one. */
   private static boolean matches(SessionInfo info, List<String> words) {
-    String text =
-        Stream.of(info.sessionKey().toString(), info.title(), info.workspace(), info.model())
+    SessionKey key = info.sessionKey();
+    String labels =
+        Stream.of(key.source() + ":", info.title(), info.workspace(), info.model())
             .filter(Objects::nonNull)
             .collect(Collectors.joining("\n"))
             .toLowerCase(Locale.ROOT);
-    return words.stream().allMatch(text::contains);
+    String name = key.toString().toLowerCase(Locale.ROOT);
+    return words.stream()
+        .allMatch(
+            word ->
+                labels.contains(word)
+                    || (name.contains(word)
+                        && (word.length() >= 4 || !UUID.matcher(key.id()).matches())));
   }
 
   /** The last session's place in the order, which stays valid while others come and go. */

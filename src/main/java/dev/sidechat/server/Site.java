@@ -3,7 +3,7 @@ package dev.sidechat.server;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sidechat.text.Build;
+import dev.sidechat.machine.Build;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;

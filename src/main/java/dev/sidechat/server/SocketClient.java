@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -30,6 +31,7 @@ final class SocketClient {
   private static final short TOO_LARGE = 1009;
   private static final short TRY_LATER = 1013;
 
+  private static final int EVENTS_A_WRITE = 64;
   private static final long PING_AFTER_MS = 15_000;
   private static final long DEAD_AFTER_MS = 45_000;
   private static final long STALLED_AFTER_MS = 10_000;
@@ -80,6 +82,12 @@ final class SocketClient {
                 pipeline.fireChannelRead(bytes);
               }
             });
+    // Events and the reply that one turn of the loop sends leave in one write.
+    channel
+        .pipeline()
+        .addFirst(
+            new FlushConsolidationHandler(
+                EVENTS_A_WRITE, /* consolidateWhenNoReadInProgress= */ true));
     socket.frameHandler(this::take).exceptionHandler(cause -> {});
 
     socket.closeHandler(

@@ -3,9 +3,9 @@ package dev.sidechat.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.text.Json;
-import dev.sidechat.text.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

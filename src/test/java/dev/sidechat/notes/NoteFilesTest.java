@@ -3,10 +3,10 @@ package dev.sidechat.notes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.testing.ManualClock;
 import dev.sidechat.text.Json;
-import dev.sidechat.text.PrivateFiles;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -251,6 +251,9 @@ class MethodsTest {
     assertThat(first.findValuesAsText("title")).containsExactly("CART three", "cart two");
     assertThat(second.findValuesAsText("title")).containsExactly("Cart one");
     assertThat(second.has("cursor")).isFalse();
+    String id = key.substring("push:".length());
+    assertThat(rpc.call("sessions.list", "query", id.substring(0, 8)).path("sessions")).hasSize(1);
+    assertThat(rpc.call("sessions.list", "query", "-4").path("sessions")).isEmpty();
   }
 
   @Test

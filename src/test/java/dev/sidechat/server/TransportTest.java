@@ -10,6 +10,7 @@ import dev.sidechat.testing.Launched;
 import dev.sidechat.testing.ScriptedProvider.Script;
 import dev.sidechat.testing.Served;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -117,7 +118,8 @@ class TransportTest {
 
   @Test
   void aPeerThatAnswersNoPingIsDroppedAndOneThatDoesStays() throws IOException {
-    try (Socket dead = new Socket("127.0.0.1", URI.create(served.url).getPort())) {
+    try (Socket dead =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(served.url).getPort())) {
       dead.getOutputStream()
           .write(
               String.join(

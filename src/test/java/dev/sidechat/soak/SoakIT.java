@@ -46,11 +46,11 @@ class SoakIT {
       long sockets = Vitals.sockets(rig.server.process);
       List<Visitor> visitors = visitors(rig);
 
-      long warmUp = round(rig, visitors, Math.min(2000, QUESTIONS));
+      long warmUp = round(visitors, Math.min(2000, QUESTIONS));
       Vitals before = settle(rig, sockets);
       tally.clear();
       Instant began = Instant.now();
-      long accepted = round(rig, visitors, QUESTIONS);
+      long accepted = round(visitors, QUESTIONS);
       long seconds = Duration.between(began, Instant.now()).toSeconds();
       Vitals after = settle(rig, sockets);
 
@@ -85,7 +85,7 @@ class SoakIT {
         .toList();
   }
 
-  private static long round(Rig rig, List<Visitor> visitors, int questions) throws Exception {
+  private static long round(List<Visitor> visitors, int questions) throws Exception {
     Instant deadline = Instant.now().plus(TIME_LIMIT);
     int each = (questions + CLIENTS - 1) / CLIENTS;
     return Rig.together(CLIENTS, i -> () -> visitors.get(i).visit(each, deadline)).stream()

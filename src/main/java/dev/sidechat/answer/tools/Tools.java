@@ -1,9 +1,9 @@
 package dev.sidechat.answer.tools;
 
 import dev.sidechat.context.Briefing;
+import dev.sidechat.machine.Environment;
 import dev.sidechat.model.Tool;
 import dev.sidechat.session.Session;
-import dev.sidechat.text.Environment;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.util.List;

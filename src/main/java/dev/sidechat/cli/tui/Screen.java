@@ -2,8 +2,8 @@ package dev.sidechat.cli.tui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.session.Failure;
-import dev.sidechat.text.Environment;
 import java.io.IOError;
 import java.io.IOException;
 import java.util.List;

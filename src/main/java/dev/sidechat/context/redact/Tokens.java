@@ -93,6 +93,10 @@ final class Tokens {
     if (startsName && text.startsWith("eyJ", start)) {
       return endOfWebToken(text, start);
     }
+    int discord = startsName ? endOfDiscordToken(text, start) : start;
+    if (discord > start) {
+      return discord;
+    }
     if (text.startsWith("AKIA", start) || text.startsWith("ASIA", start)) {
       return endOfAwsKeyId(text, start);
     }
@@ -124,6 +128,19 @@ final class Tokens {
     }
     int claims = Chars.endOfName(text, header + 1);
     return Chars.at(text, claims) == '.' ? Chars.endOfName(text, claims + 1) : start;
+  }
+
+  /** The bot's number in base64, a time of six characters, and the secret. */
+  private static int endOfDiscordToken(String text, int start) {
+    int id = "MNO".indexOf(text.charAt(start)) < 0 ? start : Chars.endOfName(text, start);
+    if (id - start < 23
+        || id - start > 28
+        || Chars.at(text, id) != '.'
+        || Chars.at(text, id + 7) != '.') {
+      return start;
+    }
+    int end = Chars.endOfName(text, id + 8);
+    return end - id >= 35 && Chars.looksRandom(text, id + 8, end) ? end : start;
   }
 
   private static int endOfAwsKeyId(String text, int start) {

@@ -49,12 +49,22 @@ public final class Index {
     return passages.charactersFrom(end(validFor(passages)));
   }
 
-  /** Indexes one more segment. A small last one is built again, so that they stay few. */
-  public Index grow(Passages passages) {
+  /** The next segment to build. A small last one is built again, so that they stay few. */
+  public Growth nextGrowth(Passages passages) {
+    List<Segment> valid = validFor(passages);
+    Segment last = valid.isEmpty() ? null : valid.get(valid.size() - 1);
+    return new Growth(passages, last != null && last.isSmall() ? last.from() : end(valid));
+  }
+
+  /** With the segment that was built, if that still fits these passages. */
+  public Index with(Growth built, Passages passages) {
     List<Segment> grown = new ArrayList<>(validFor(passages));
-    int last = grown.size() - 1;
-    int from = last >= 0 && grown.get(last).isSmall() ? grown.remove(last).from() : end(grown);
-    grown.add(new Segment(passages, from));
+    grown.removeIf(segment -> segment.from() >= built.from());
+    Segment segment = built.segmentFor(passages);
+    if (segment == null || end(grown) != built.from()) {
+      return this;
+    }
+    grown.add(segment);
     return new Index(passages.transcript(), grown);
   }
 

@@ -57,6 +57,11 @@ public final class Passages {
     return 128 + 4L * first.length + 3L * lengths.length;
   }
 
+  /** Serves only {@link #at}. */
+  Passages withoutText() {
+    return new Passages(Transcript.EMPTY, first, lengths, spoken);
+  }
+
   Transcript transcript() {
     return transcript;
   }

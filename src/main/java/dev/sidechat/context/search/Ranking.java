@@ -1,8 +1,10 @@
 package dev.sidechat.context.search;
 
-import java.util.Arrays;
+import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.apache.lucene.util.LongHeap;
 
 /**
@@ -60,27 +62,15 @@ final class Ranking {
   List<Hit> best(int limit) {
     float noise = NOISE * applyPriors();
     BitSet sure = surePassages();
+    // The heap gives its least first.
     LongHeap heap = new LongHeap(limit);
-    long lowest = 0;
-    int nextSure = sure.length() - 1;
-    for (int passage = scores.length - 1; passage >= 0; passage--) {
-      if (scores[passage] > noise || passage == nextSure) {
-        long key = key(scores[passage], passage);
-        if (passage == nextSure) {
-          key |= SURE;
-          nextSure = sure.previousSetBit(passage - 1);
-        }
-        if (key > lowest && heap.insertWithOverflow(key) && heap.size() == limit) {
-          lowest = heap.top();
-        }
+    for (int passage = 0; passage < scores.length; passage++) {
+      if (scores[passage] > noise && !sure.get(passage)) {
+        heap.push(-key(scores[passage], passage));
       }
     }
-    Hit[] hits = new Hit[heap.size()];
-    for (int rank = hits.length - 1; rank >= 0; rank--) {
-      int passage = (int) heap.pop() & Integer.MAX_VALUE;
-      hits[rank] = passages.hit(passage, scores[passage], own[passage]);
-    }
-    return Arrays.asList(hits);
+    sure.stream().forEach(passage -> heap.push(-(SURE | key(scores[passage], passage))));
+    return new Hits(heap, Math.min(limit, heap.size()));
   }
 
   private BitSet surePassages() {
@@ -104,6 +94,32 @@ final class Ranking {
 
   private float rarity(Occurrences term) {
     return (float) Math.log(1 + (own.length - term.size() + 0.5) / (term.size() + 0.5));
+  }
+
+  /** Ranks only as far as it is read, since a prompt is usually full long before the last hit. */
+  private final class Hits extends AbstractList<Hit> {
+    private final List<Hit> ranked = new ArrayList<>();
+    private final LongHeap rest;
+    private final int size;
+
+    Hits(LongHeap rest, int size) {
+      this.rest = rest;
+      this.size = size;
+    }
+
+    @Override
+    public Hit get(int rank) {
+      while (ranked.size() <= Objects.checkIndex(rank, size)) {
+        int passage = (int) -rest.pop() & Integer.MAX_VALUE;
+        ranked.add(passages.hit(passage, scores[passage], own[passage]));
+      }
+      return ranked.get(rank);
+    }
+
+    @Override
+    public int size() {
+      return size;
+    }
   }
 
   private void score(Occurrences term, float weight) {

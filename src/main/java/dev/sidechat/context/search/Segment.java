@@ -2,9 +2,11 @@ package dev.sidechat.context.search;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sidechat.session.Message;
 import io.netty.util.collection.IntObjectHashMap;
 import io.netty.util.collection.IntObjectMap;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.lucene.store.ByteArrayDataInput;
 
 /**
@@ -41,17 +43,16 @@ final class Segment {
     }
   }
 
-  /** Indexes messages, starting at {@code from}, until it is full or they end. */
-  Segment(Passages passages, int from) {
+  /** Indexes the messages, of which the first has the index {@code from}. */
+  Segment(Passages layout, int from, List<Message> messages) {
     IntObjectMap<Growing> byId = new IntObjectHashMap<>();
-    int next = from;
     long read = 0;
-    for (; next < passages.transcript().size() && read < FULL_CHARACTERS; next++) {
-      collect(passages, next, byId);
-      read += passages.transcript().get(next).text().length();
+    for (int i = 0; i < messages.size(); i++) {
+      collect(layout, from + i, messages.get(i), byId);
+      read += messages.get(i).text().length();
     }
     this.from = from;
-    this.to = next;
+    this.to = from + messages.size();
     this.characters = read;
     this.sortedIds = byId.keySet().stream().mapToInt(Integer::intValue).sorted().toArray();
     this.offsets = new int[sortedIds.length + 1];
@@ -63,10 +64,11 @@ final class Segment {
     }
   }
 
-  private static void collect(Passages passages, int message, IntObjectMap<Growing> byId) {
+  private static void collect(
+      Passages layout, int index, Message message, IntObjectMap<Growing> byId) {
     Words.Sink sink =
         (text, start, end, offset) -> {
-          int passage = passages.at(message, offset);
+          int passage = layout.at(index, offset);
           for (int id : Terms.idsOf(text, start, end)) {
             Growing term = byId.get(id);
             if (term == null) {
@@ -76,8 +78,8 @@ final class Segment {
             term.add(passage);
           }
         };
-    Words.readToolName(passages.transcript().get(message), sink);
-    new Words(passages.transcript().get(message), sink).readAll();
+    Words.readToolName(message, sink);
+    new Words(message, sink).readAll();
   }
 
   /** At least the number of passages that hold the term. */

@@ -2,8 +2,8 @@ package dev.sidechat.model.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.session.Failure;
-import dev.sidechat.text.Environment;
 import io.vertx.core.net.ProxyOptions;
 import java.net.URI;
 import java.util.Arrays;

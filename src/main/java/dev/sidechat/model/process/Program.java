@@ -1,9 +1,9 @@
 package dev.sidechat.model.process;
 
+import dev.sidechat.machine.Environment;
 import dev.sidechat.model.Failures;
 import dev.sidechat.model.Secrets;
 import dev.sidechat.session.Failure;
-import dev.sidechat.text.Environment;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import java.io.File;

@@ -32,6 +32,7 @@ class RedactorTest {
         "ya29.§",
         "eyJhbGciOiJIUzI1NiJ9.§.§",
         "bot123456789:AA§",
+        "login(MTIzNDU2Nzg5MDEyMzQ1Njc4.GaBc1d.§)",
         "https://hooks.slack.com/services/T01/B02/§",
         "\u001b[31mghp_§",
         "x%3Dghp_§",

@@ -71,11 +71,15 @@ class IndexTest {
         }
         Transcript next = log.snapshot();
         passages = passages.advance(next, next.commonPrefix(passages.transcript()));
-        index = random.nextBoolean() ? index.grow(passages) : index;
+        index =
+            random.nextBoolean() ? index.with(index.nextGrowth(passages).build(), passages) : index;
         Query query = new Query().add(words(random, 1 << random.nextInt(7)), 1);
         List<Hit> scanned = Index.EMPTY.search(Passages.NONE.advance(next, 0), query, 50);
         assertThat(index.search(passages, query, 50)).as("seed %d", seed).isEqualTo(scanned);
-        assertThat(Index.EMPTY.grow(passages).search(passages, query, 50))
+        assertThat(
+                Index.EMPTY
+                    .with(Index.EMPTY.nextGrowth(passages).build(), passages)
+                    .search(passages, query, 50))
             .as("seed %d", seed)
             .isEqualTo(scanned);
         hits += scanned.size();

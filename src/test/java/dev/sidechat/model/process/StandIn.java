@@ -28,7 +28,7 @@ import java.util.Map;
 public final class StandIn implements AutoCloseable {
   private static final int PATIENCE_MS = 60_000;
 
-  private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+  private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final List<Run> runs = new ArrayList<>();
   private final Path folder;
   private final String name;

@@ -1,4 +1,4 @@
-package dev.sidechat.text;
+package dev.sidechat.machine;
 
 import java.nio.file.Path;
 import java.util.Map;

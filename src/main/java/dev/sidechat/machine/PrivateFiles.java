@@ -1,4 +1,4 @@
-package dev.sidechat.text;
+package dev.sidechat.machine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
