@@ -10,7 +10,6 @@ import dev.sidechat.jsonrpc.RpcError;
 import dev.sidechat.rpc.Connection;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
-import dev.sidechat.text.Json;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.UpgradeRejectedException;
@@ -20,14 +19,11 @@ import io.vertx.core.http.WebSocketConnectOptions;
 import io.vertx.core.net.PemTrustOptions;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A command's way to sidechat: the running server's socket or, when there is none, a sidechat in
@@ -40,10 +36,7 @@ final class Link implements AutoCloseable {
     void heard(String method, JsonNode params);
   }
 
-  private static final AtomicReference<@Nullable CompletableFuture<Vertx>> PRELOADED =
-      new AtomicReference<>();
-
-  private final Vertx vertx;
+  private final Vertx vertx = EventLoops.start();
   private final Peer peer;
   private final CompletableFuture<Void> lost = new CompletableFuture<>();
   private volatile Consumer<String> send = text -> {};
@@ -51,8 +44,6 @@ final class Link implements AutoCloseable {
   private boolean local;
 
   private Link(Events events) {
-    CompletableFuture<Vertx> preloaded = PRELOADED.getAndSet(null);
-    vertx = preloaded == null ? EventLoops.start() : preloaded.join();
     peer =
         new Peer(
             Peer.Dialect.STANDARD,
@@ -61,17 +52,6 @@ final class Link implements AutoCloseable {
               return CompletableFuture.completedFuture(null);
             },
             text -> send.accept(text));
-  }
-
-  /** Starts the first link's Vert.x on another core, while the command line is still being read. */
-  static void preload() {
-    PRELOADED.set(
-        CompletableFuture.supplyAsync(
-            () -> {
-              Vertx started = EventLoops.start();
-              Json.write(Map.of());
-              return started;
-            }));
   }
 
   /** Blocks until it is ready. {@code options} say how to answer if no server is running. */

@@ -41,8 +41,8 @@ public final class Main {
     }
     Logs.configure(Logs.Format.TEXT);
     String name = args.get(0).equals("side") ? "btw" : args.get(0);
-    if (List.of("btw", "note", "sessions", "tui").contains(name)) {
-      Link.preload();
+    if (List.of("serve", "btw", "note", "sessions", "tui").contains(name)) {
+      EventLoops.preload();
     }
     // Reading a command's annotations is slow on a cold JVM, so only the named one is read.
     List<String> needed = COMMANDS.contains(name) ? List.of(name) : COMMANDS;

@@ -92,7 +92,7 @@ final class Composer {
     }
     StringBuilder head = new StringBuilder(Quoting.OPEN);
     StringBuilder tail = new StringBuilder();
-    for (Excerpt excerpt : sheet.excerpts().values()) {
+    for (Excerpt excerpt : sheet.inOrder()) {
       (head.length() < Head.MIN_CHARACTERS ? head : tail).append(excerpt.text());
     }
     Prompt prompt = prompt(head.toString(), tail, notes, transcript.size());

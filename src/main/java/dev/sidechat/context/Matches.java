@@ -22,6 +22,25 @@ final class Matches {
   private static final int CALL_BYTES = 160;
   private static final int RESULT_BYTES = 600;
 
+  /** A passage of tool output, equal to any with the same text. It hashes only a sample of that. */
+  private record Output(String text, int start, int length) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Output that
+          && length == that.length
+          && text.regionMatches(start, that.text, that.start, length);
+    }
+
+    @Override
+    public int hashCode() {
+      int hash = length;
+      for (int at = 0; at < length; at += 32) {
+        hash = 31 * hash + text.charAt(start + at);
+      }
+      return hash;
+    }
+  }
+
   private final Sheet sheet;
   private final Dossier dossier;
   private int added;
@@ -35,16 +54,16 @@ final class Matches {
   /** Neither a file that was read twenty times nor one long log may crowd out the rest. */
   static void add(Sheet sheet, Dossier dossier, List<Hit> hits) {
     Matches matches = new Matches(sheet, dossier);
-    Set<String> outputs = new HashSet<>();
+    Set<Output> outputs = new HashSet<>();
     Map<Integer, Integer> passagesByMessage = new HashMap<>();
     List<Hit> later = new ArrayList<>();
     for (Hit hit : hits) {
-      if (matches.refusals == MAX_REFUSALS) {
+      if (matches.refusals == MAX_REFUSALS || sheet.room() < Sheet.MIN_USEFUL_BYTES) {
         return;
       }
       Message message = dossier.transcript().get(hit.message());
       if (message.role() == Role.TOOL_RESULT
-          && !outputs.add(message.text().substring(hit.start(), hit.end()))) {
+          && !outputs.add(new Output(message.text(), hit.start(), hit.end() - hit.start()))) {
         continue;
       }
       if (passagesByMessage.merge(hit.message(), 1, Integer::sum) <= MAX_PASSAGES_OF_A_MESSAGE) {

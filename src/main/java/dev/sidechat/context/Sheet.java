@@ -2,9 +2,11 @@ package dev.sidechat.context;
 
 import dev.sidechat.context.Excerpt.Part;
 import dev.sidechat.text.Utf8;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Collects excerpts in any order and prints them in the session's. It counts the very bytes that it
@@ -16,7 +18,8 @@ final class Sheet {
 
   private final Dossier dossier;
   private final Map<Integer, Excerpt> elsewhere;
-  private final Map<Integer, Excerpt> excerpts = new TreeMap<>();
+  private final Map<Integer, Excerpt> excerpts = new HashMap<>(128);
+  private final BitSet indexes = new BitSet();
   private int room;
   private int characters;
 
@@ -51,6 +54,7 @@ final class Sheet {
     room -= cost;
     characters += excerpt.text().length() - (earlier == null ? 0 : earlier.text().length());
     excerpts.put(index, excerpt);
+    indexes.set(index);
     return true;
   }
 
@@ -62,8 +66,14 @@ final class Sheet {
   boolean addFrom(int index, int offset, int bytes) {
     String text = text(index);
     for (int size = bytes; ; size = Math.min(size * 3 / 4, room + shownBytes(index))) {
-      String ahead = text.substring(offset, Math.min(text.length(), offset + size + 1));
-      int end = Part.within(text, offset, offset + Utf8.head(ahead, size).length()).end();
+      int reach = Math.min(text.length(), offset + size);
+      if (!dossier.scrubbed(index).ascii()) {
+        reach =
+            offset
+                + Utf8.head(text.substring(offset, Math.min(text.length(), reach + 1)), size)
+                    .length();
+      }
+      int end = Part.within(text, offset, reach).end();
       if (add(index, new Part(Utf8.splitsPair(text, offset) ? offset - 1 : offset, end))) {
         return true;
       }
@@ -76,14 +86,18 @@ final class Sheet {
   /** Shows the message if it is within {@code bytes}, and else its start and its end. */
   boolean addEnds(int index, int bytes) {
     String text = text(index);
-    if (Utf8.fits(text, bytes) && addWhole(index)) {
+    boolean ascii = dossier.scrubbed(index).ascii();
+    if ((ascii ? text.length() <= bytes : Utf8.fits(text, bytes)) && addWhole(index)) {
       return true;
     }
     int allowed = Math.min(bytes, room + shownBytes(index) - MIN_USEFUL_BYTES);
     if (!addFrom(index, 0, Math.max(MIN_USEFUL_BYTES, allowed * 3 / 5))) {
       return false;
     }
-    int last = Utf8.tail(text, allowed * 2 / 5).length();
+    int last =
+        ascii
+            ? Math.min(text.length(), allowed * 2 / 5)
+            : Utf8.tail(text, allowed * 2 / 5).length();
     if (last >= MIN_USEFUL_BYTES / 2) {
       add(index, Part.within(text, text.length() - last, text.length()));
     }
@@ -98,13 +112,21 @@ final class Sheet {
     return characters;
   }
 
-  /** By message index, in order. */
+  /** By message index. */
   Map<Integer, Excerpt> excerpts() {
     return excerpts;
   }
 
+  List<Excerpt> inOrder() {
+    List<Excerpt> ordered = new ArrayList<>(excerpts.size());
+    for (int index = indexes.nextSetBit(0); index >= 0; index = indexes.nextSetBit(index + 1)) {
+      ordered.add(excerpts.get(index));
+    }
+    return ordered;
+  }
+
   StringBuilder appendTo(StringBuilder out) {
-    for (Excerpt excerpt : excerpts.values()) {
+    for (Excerpt excerpt : inOrder()) {
       out.append(excerpt.text());
     }
     return out;
@@ -112,9 +134,7 @@ final class Sheet {
 
   /** Adds the messages that it shows to {@code shown}. */
   BitSet mark(BitSet shown) {
-    for (int index : excerpts.keySet()) {
-      shown.set(index);
-    }
+    shown.or(indexes);
     return shown;
   }
 

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
-import dev.sidechat.memory.JsonCost;
 import dev.sidechat.text.Json;
+import dev.sidechat.text.JsonCost;
 import java.io.IOException;
 
 /**

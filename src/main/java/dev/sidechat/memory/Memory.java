@@ -64,7 +64,11 @@ public final class Memory {
   }
 
   public long usedBytes() {
-    return shelves.stream().mapToLong(Shelf::bytes).sum();
+    long bytes = 0;
+    for (Shelf<?, ?> shelf : shelves) {
+      bytes += shelf.bytes();
+    }
+    return bytes;
   }
 
   /** The most that a new entry could take if all that is not pinned made way. */

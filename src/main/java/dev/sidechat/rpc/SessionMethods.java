@@ -102,6 +102,9 @@ public final class SessionMethods {
   private Watching watch(Connection caller, SessionKey key) {
     Sessions.Watch messages =
         sessions.watch(key, change -> caller.notify("sessions.event", Event.of(key, change)));
+    if (!caller.user().scopes().contains(Scope.NOTES)) {
+      return new Watching(messages, () -> {});
+    }
     return new Watching(
         messages, notes.watch(key, all -> caller.notify("sessions.event", Event.notes(key, all))));
   }

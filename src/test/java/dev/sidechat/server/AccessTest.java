@@ -200,6 +200,18 @@ class AccessTest {
   }
 
   @Test
+  void aWatcherHearsOfNotesOnlyWithTheirScope() {
+    String key = served.push("Hello.");
+    Client reader = served.connect(token("u1", key, Set.of(Scope.READ), Duration.ofHours(1)));
+    reader.call("sessions.watch", "sessionKey", key);
+    served.owner.call("sessions.watch", "sessionKey", key);
+    served.owner.call("notes.add", "sessionKey", key, "text", "For the agent.");
+    served.owner.awaitEvent("sessions.event", "notes");
+    reader.call("server.info");
+    assertThat(reader.events("sessions.event")).isEmpty();
+  }
+
+  @Test
   void aConnectionClosesWhenItsTokenExpires() {
     assertThat(
             Client.wait(

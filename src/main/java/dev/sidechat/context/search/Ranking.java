@@ -60,17 +60,7 @@ final class Ranking {
 
   /** The best passage of each uncommon term comes first, so that none is drowned out. */
   List<Hit> best(int limit) {
-    float noise = NOISE * applyPriors();
-    BitSet sure = surePassages();
-    // The heap gives its least first.
-    LongHeap heap = new LongHeap(limit);
-    for (int passage = 0; passage < scores.length; passage++) {
-      if (scores[passage] > noise && !sure.get(passage)) {
-        heap.push(-key(scores[passage], passage));
-      }
-    }
-    sure.stream().forEach(passage -> heap.push(-(SURE | key(scores[passage], passage))));
-    return new Hits(heap, Math.min(limit, heap.size()));
+    return new Hits(applyPriors(), surePassages(), limit);
   }
 
   private BitSet surePassages() {
@@ -99,21 +89,53 @@ final class Ranking {
   /** Ranks only as far as it is read, since a prompt is usually full long before the last hit. */
   private final class Hits extends AbstractList<Hit> {
     private final List<Hit> ranked = new ArrayList<>();
-    private final LongHeap rest;
+
+    /** It gives its least first, so it holds negated keys. */
+    private final LongHeap heap = new LongHeap(64);
+
+    private final BitSet sure;
+    private final float noise;
     private final int size;
 
-    Hits(LongHeap rest, int size) {
-      this.rest = rest;
-      this.size = size;
+    /** Every hit that scores higher is in the heap or ranked. */
+    private float floor = Float.POSITIVE_INFINITY;
+
+    private final float highest;
+
+    Hits(float highest, BitSet sure, int limit) {
+      this.highest = highest;
+      this.sure = sure;
+      this.noise = NOISE * highest;
+      int count = 0;
+      for (int passage = 0; passage < scores.length && count < limit; passage++) {
+        count += scores[passage] > noise || sure.get(passage) ? 1 : 0;
+      }
+      this.size = count;
+      sure.stream().forEach(passage -> heap.push(-(SURE | key(scores[passage], passage))));
     }
 
     @Override
     public Hit get(int rank) {
       while (ranked.size() <= Objects.checkIndex(rank, size)) {
-        int passage = (int) -rest.pop() & Integer.MAX_VALUE;
-        ranked.add(passages.hit(passage, scores[passage], own[passage]));
+        if (heap.size() == 0) {
+          lowerFloor();
+        } else {
+          int passage = (int) -heap.pop() & Integer.MAX_VALUE;
+          ranked.add(passages.hit(passage, scores[passage], own[passage]));
+        }
       }
       return ranked.get(rank);
+    }
+
+    private void lowerFloor() {
+      float ceiling = floor;
+      float lower = Math.max(noise, Math.min(ceiling, highest) / 2);
+      for (int passage = 0; passage < scores.length; passage++) {
+        if (scores[passage] > lower && scores[passage] <= ceiling && !sure.get(passage)) {
+          heap.push(-key(scores[passage], passage));
+        }
+      }
+      floor = lower;
     }
 
     @Override

@@ -47,8 +47,11 @@ final class Refusal extends RuntimeException {
   /** Null unless the event reports an error. */
   static @Nullable Refusal ofEvent(@Nullable String name, String data) {
     if (!"error".equals(name) && !(data.contains("\"error\"") && tree(data).hasNonNull("error"))) {
+      int field = data.indexOf("\"finish_reason\"");
       Matcher finish = BROKE_OFF.matcher(data);
-      return finish.find() ? new Refusal(IN_STREAM, finish.group(1), null) : null;
+      return field >= 0 && finish.find(field)
+          ? new Refusal(IN_STREAM, finish.group(1), null)
+          : null;
     }
     JsonNode error = tree(data).path("error");
     boolean limited =

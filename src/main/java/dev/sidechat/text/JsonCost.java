@@ -1,4 +1,4 @@
-package dev.sidechat.memory;
+package dev.sidechat.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
