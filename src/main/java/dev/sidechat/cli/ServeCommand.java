@@ -99,6 +99,8 @@ final class ServeCommand implements Callable<Integer> {
     if (!basePath.isEmpty()) {
       router = Router.router(vertx);
       router.route(basePath + "/*").subRouter(sideChat.router());
+      // The page's links are relative, so its address must end in a slash.
+      router.get(basePath).handler(routing -> routing.redirect(basePath + "/"));
     }
     // Bounded, so that a slow machine is not kept waiting for what only makes it faster.
     rehearsed.completeOnTimeout(null, REHEARSAL_PATIENCE_MS, TimeUnit.MILLISECONDS).join();

@@ -4,6 +4,9 @@ import io.vertx.core.Vertx;
 
 /** Joins the deltas that arrive in one turn of the event loop, so that clients get one event. */
 public final class BatchedProgress implements Progress {
+  /** Text counts against the heap only once it is passed on, and one turn can read megabytes. */
+  private static final int MAX_PENDING_CHARACTERS = 8 * 1024;
+
   private final Vertx vertx;
   private final Progress target;
   private final StringBuilder pending = new StringBuilder();
@@ -28,6 +31,9 @@ public final class BatchedProgress implements Progress {
       vertx.runOnContext(unused -> flush());
     }
     pending.append(delta);
+    if (pending.length() >= MAX_PENDING_CHARACTERS) {
+      flush();
+    }
   }
 
   @Override

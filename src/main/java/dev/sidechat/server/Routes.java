@@ -64,7 +64,7 @@ public final class Routes {
     router
         .get("/metrics")
         .handler(routing -> gate.admit(routing.request(), user -> scrape(routing.request(), user)));
-    router.get("/").method(HttpMethod.HEAD).handler(this::page);
+    router.get("/").method(HttpMethod.HEAD).handler(routing -> site.serve(routing, "index.html"));
     router
         .get("/:file")
         .method(HttpMethod.HEAD)
@@ -142,15 +142,5 @@ public final class Routes {
         .response()
         .putHeader("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
     endpoint.loop().execute(() -> request.response().end(metrics.get()));
-  }
-
-  /** The page's links are relative, so under a prefix its address must end in a slash. */
-  private void page(RoutingContext routing) {
-    String path = routing.normalizedPath();
-    if (path.endsWith("/")) {
-      site.serve(routing, "index.html");
-    } else {
-      routing.redirect("./" + path.substring(path.lastIndexOf('/') + 1) + "/");
-    }
   }
 }

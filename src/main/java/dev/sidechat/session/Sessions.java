@@ -12,11 +12,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +91,7 @@ public final class Sessions {
   /** A session that cannot be read yet can be watched; it is announced as replaced once it can. */
   public Watch watch(SessionKey key, Consumer<SessionChange> watcher) {
     Follower follower = follower(key);
-    if (follower.watchers.isEmpty() && memory.roomBytes() <= 0) {
+    if (!follower.isWatched() && memory.roomBytes() <= 0) {
       throw Failure.overloaded("Watched sessions and threads fill --cache-bytes.");
     }
     return follower.watch(watcher);
@@ -170,7 +167,9 @@ public final class Sessions {
 
   private Follower follower(SessionKey key) {
     Follower known = followers.get(key);
-    return known != null ? known : new Follower(key, sourceOf(key));
+    return known != null
+        ? known
+        : new Follower(vertx, followers, silence, key, sourceOf(key), this::noticeReset);
   }
 
   private SessionSource.Signals signalsOf(SessionSource source) {
@@ -196,120 +195,19 @@ public final class Sessions {
     };
   }
 
-  /** One session in use. It is pinned while it is being read, held or watched. */
-  private final class Follower {
-    private final SessionKey key;
-    private final SessionSource source;
-    private final FreshReads reads;
-    private final Set<Consumer<SessionChange>> watchers = new LinkedHashSet<>();
-    private @Nullable Transcript last;
-    private long pollTimer = -1;
-    private int holders;
-
-    Follower(SessionKey key, SessionSource source) {
-      this.key = key;
-      this.source = source;
-      this.reads = new FreshReads(vertx, silence, () -> source.reader(key.id()), this::accept);
+  /** A changed epoch is a reset, which is over before anyone is given the session. */
+  private Future<Session> noticeReset(Session session) {
+    String epoch = session.epoch();
+    if (epoch == null) {
+      return succeededFuture(session);
     }
-
-    long heapBytes() {
-      return 2048 + (last == null || source.holdsTranscripts() ? 0 : last.heapBytes());
-    }
-
-    Future<Session> read(Consumer<Runnable> onAbort) {
-      Future<Session> session = reads.read(onAbort);
-      if (!session.isComplete()) {
-        shelve();
-      }
-      return session.andThen(outcome -> shelve());
-    }
-
-    void refresh() {
-      read(abort -> {});
-    }
-
-    Watch watch(Consumer<SessionChange> watcher) {
-      AtomicBoolean started = new AtomicBoolean();
-      Consumer<SessionChange> afterStart =
-          change -> {
-            if (started.get()) {
-              watcher.accept(change);
-            }
-          };
-      watchers.add(afterStart);
-      Duration interval = source.pollInterval();
-      if (watchers.size() == 1 && interval != null) {
-        pollTimer = vertx.setPeriodic(interval.toMillis(), id -> poll());
-      }
-      return new Watch(
-          read(abort -> {}).andThen(outcome -> started.set(true)).<Void>mapEmpty().otherwiseEmpty(),
-          () -> {
-            if (watchers.remove(afterStart) && watchers.isEmpty()) {
-              stopPolling();
-              shelve();
-            }
-          });
-    }
-
-    Runnable hold(Session session) {
-      // Its own weight may have evicted the follower that read it.
-      last = requireNonNullElse(last, session.transcript());
-      holders++;
-      shelve();
-      return () -> {
-        holders--;
-        shelve();
-      };
-    }
-
-    void stopPolling() {
-      vertx.cancelTimer(pollTimer);
-    }
-
-    void tell(SessionChange change) {
-      List.copyOf(watchers).forEach(watcher -> watcher.accept(change));
-    }
-
-    private void poll() {
-      if (!reads.busy()) {
-        refresh();
-      }
-    }
-
-    private Future<Session> accept(Session session) {
-      String epoch = session.epoch();
-      Future<Boolean> wasReset =
-          epoch == null ? succeededFuture(false) : epochs.advance(key, epoch);
-      return wasReset
-          .compose(
-              reset ->
-                  reset ? announceReset(key, SessionListener.Cause.DISCOVERED) : succeededFuture())
-          .map(
-              unused -> {
-                Transcript before = last;
-                last = session.transcript();
-                if (!watchers.isEmpty()) {
-                  SessionChange change =
-                      before == null
-                          ? new SessionChange.Replaced()
-                          : SessionChange.between(before, session.transcript());
-                  if (change != null) {
-                    tell(change);
-                  }
-                }
-                return session;
-              });
-    }
-
-    private void shelve() {
-      if (reads.busy() || holders > 0 || !watchers.isEmpty()) {
-        followers.pin(key, this);
-      } else if (last == null || source.holdsTranscripts()) {
-        followers.remove(key);
-      } else {
-        followers.put(key, this);
-        followers.unpin(key);
-      }
-    }
+    return epochs
+        .advance(session.key(), epoch)
+        .compose(
+            reset ->
+                reset
+                    ? announceReset(session.key(), SessionListener.Cause.DISCOVERED)
+                    : succeededFuture())
+        .map(session);
   }
 }

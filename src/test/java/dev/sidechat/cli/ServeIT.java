@@ -117,7 +117,7 @@ class ServeIT {
       assertThat(Contract.checkResponse("/sidechat.js", get(server.url() + "sidechat.js")).body())
           .contains("sidechat-rail");
       assertThat(get(server.url().replaceAll("/$", "")).headers().firstValue("Location"))
-          .hasValue("./side/");
+          .hasValue("/tools/side/");
       Client client = server.connect();
       server.process.destroy();
       assertThat(Client.wait(client.closeCode)).isEqualTo(1012);
@@ -194,7 +194,10 @@ class ServeIT {
                   .path("answer")
                   .asText())
           .contains("6543");
-      assertThat(home.resolve("classes.log")).content().doesNotContain("sidechat: ", "Exception");
+      assertThat(home.resolve("classes.log"))
+          .content()
+          .contains("See [#1].", "Noted: ", "additionalContext")
+          .doesNotContain("--help", "Exception");
     }
   }
 }

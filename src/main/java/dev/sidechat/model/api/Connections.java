@@ -22,7 +22,7 @@ final class Connections {
   private static final int MAX_CONNECTIONS = 8192;
   private static final int KEEP_ALIVE_SECONDS = 50;
   private static final int CONNECT_TIMEOUT_MS = 15_000;
-  private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 4;
+  private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 10;
 
   final Vertx vertx;
   final Endpoint endpoint;
