@@ -36,7 +36,7 @@ final class ServeCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
   private static final Duration GRACE = Duration.ofSeconds(5);
 
-  private static final long REHEARSAL_PATIENCE_MS = 300;
+  private static final long REHEARSAL_PATIENCE_MS = 200;
 
   @Mixin private ListenOptions listen;
   @Mixin private AnswerOptions answering;

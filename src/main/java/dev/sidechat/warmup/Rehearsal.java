@@ -25,7 +25,7 @@ public final class Rehearsal {
   /** More than the budget holds, so that search is rehearsed too. */
   private static final int MESSAGES = 120;
 
-  private static final int QUESTIONS = 16;
+  private static final int QUESTIONS = 8;
 
   private final MadeUpSession session = new MadeUpSession();
   private final CompletableFuture<Void> done = new CompletableFuture<>();
