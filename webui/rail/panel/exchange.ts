@@ -113,7 +113,8 @@ function footer(exchange: Exchange, actions: ThreadActions, mayNote: boolean) {
   const tokens =
     usage && `${count(usage.inputTokens, "token")} in${cached}, ${number(usage.outputTokens)} out`;
   const basis =
-    saw && `saw ${number(saw.shown)} of ${count(saw.total, "message")}, as of ${clock(askedAt)}`;
+    saw &&
+    `saw ${number(saw.shown)} of ${count(saw.total, "message")}, as of ${clock(saw.newestAt ?? askedAt)}`;
   return html`<div class="answer-foot">
     <p class="meta" part="meta">
       <span>${[model, tokens].filter(Boolean).join(" · ")}</span> <span>${basis}</span>
