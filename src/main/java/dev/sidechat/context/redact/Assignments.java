@@ -1,7 +1,7 @@
 package dev.sidechat.context.redact;
 
+import dev.sidechat.context.redact.Names.Kind;
 import dev.sidechat.context.redact.Values.Place;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -9,64 +9,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Values given to a name that stands for a credential, in code, settings, headers or prose. */
 final class Assignments {
-  /** How much a name says about its value, and so how little the value has to look the part. */
-  enum Kind {
-    PASSWORD,
-    TOKEN,
-    /** Often no credential, as in a cache key. */
-    KEY
-  }
-
-  private record Ending(String word, Kind kind) {}
-
-  private static final List<List<Ending>> BY_LAST_LETTER = new ArrayList<>();
-  private static final List<String> KEY_OWNERS =
-      List.of(
-          "api secret access private account signing encryption master subscription license"
-              .split(" "));
-
-  /** What tells one credential of a kind from another, as in {@code DB_PASSWORD_PROD}. */
-  private static final Pattern QUALIFIER =
-      Pattern.compile(
-          "(?i)_(?:\\d{1,2}|prod|production|dev|test|staging|live|local|old|new|ro|rw|value|b64|base64)");
-
   /** As in {@code name: DB_PASSWORD, value: …} and {@code key="ApiKey" value="…"}. */
   private static final Pattern PAIR = Pattern.compile("[^:=]{0,40}?value\\\\?\"?[:=] *");
 
   /** What leads to a value that is indented on the next line. */
   private static final Pattern NEXT_LINE = Pattern.compile("(?:[|>]-?)?(?:\\r?\\n|\\\\n) {1,32}");
 
+  private static final Pattern IS = Pattern.compile("\\\\?[\"']? *(?::?=|:) *");
+
+  /** What leads to a list's first item, in brackets or in YAML, and from one item to the next. */
+  private static final Pattern BEFORE_ITEM =
+      Pattern.compile("(?:\\\\?[\"'])?(?:[,\\[](?:\\s|\\\\n)*+|(?:\\r?\\n|\\\\n) *- )");
+
+  /**
+   * A line of an INI or properties file, perhaps numbered or in a diff, up to a name's last part.
+   */
+  private static final Pattern START_OF_SETTING =
+      Pattern.compile(
+          "(?:.*\")?(?: *\\d+(?:[\\t→:]|\\\\t)|\\+)?(?!self\\.|this\\.)(?:[\\w-]+\\.)*");
+
   private static final List<String> SEPARATORS = List.of(":=", "=>", "=", ":");
   private static final List<String> SCHEMES = List.of("bearer ", "basic ", "token ", "bot ");
 
-  static {
-    for (int letter = 0; letter < 32; letter++) {
-      BY_LAST_LETTER.add(new ArrayList<>(0));
-    }
-    add(
-        Kind.PASSWORD,
-        "password passwd passphrase passwort requirepass storepass keypass _pass pwd _pw");
-    add(Kind.PASSWORD, "mnemonic seed_phrase senha");
-    add(Kind.TOKEN, "token secret authorization credential credentials _auth _pat secret_key_base");
-    for (String owner : KEY_OWNERS) {
-      add(Kind.TOKEN, owner + "key " + owner + "_key " + owner + "-key");
-    }
-    add(Kind.KEY, "key auth sig signature salt pass key-data");
-  }
-
   private Assignments() {}
-
-  private static void add(Kind kind, String words) {
-    for (String word : words.split(" ")) {
-      BY_LAST_LETTER.get(word.charAt(word.length() - 1) & 31).add(new Ending(word, kind));
-    }
-  }
 
   /** The credential that is given to the name from {@code start} to {@code end}. */
   static @Nullable Span after(String text, int start, int end) {
-    Kind kind = kindInPlace(text, start, end);
+    Kind kind = Names.kindInPlace(text, start, end);
     if (kind == null) {
-      return null;
+      Kind ofEach = Names.kindOfPlural(text, start, end);
+      int list = ofEach == null ? -1 : Chars.endOfMatch(IS, text, end);
+      return ofEach == null || list < 0
+          ? null
+          : items(text, list, text.substring(start, end), ofEach);
     }
     String name = text.substring(start, end);
     int closed = end;
@@ -132,56 +107,6 @@ final class Assignments {
     return Values.skipOpeningQuote(text, value) > value ? value : -1;
   }
 
-  /** A bare "key" says more in a URL or after "API", and a name may end in a qualifier. */
-  private static @Nullable Kind kindInPlace(String text, int start, int end) {
-    Kind kind = kindOf(text, start, end);
-    if (kind == null && end - start > 8 && "=:\"".indexOf(Chars.at(text, end)) >= 0) {
-      return kindBeforeQualifier(text, start, end);
-    }
-    if (kind != Kind.KEY) {
-      return kind;
-    }
-    char before = Chars.at(text, start - 1);
-    boolean inUrl = (before == '?' || before == '&') && Chars.at(text, end) == '=';
-    return inUrl || (before == ' ' && followsOwner(text, start - 1)) ? Kind.TOKEN : kind;
-  }
-
-  private static @Nullable Kind kindBeforeQualifier(String text, int start, int end) {
-    boolean numbered = Chars.isDigit(text.charAt(end - 1)) && !Chars.isDigit(text.charAt(end - 2));
-    int stem = end - 1;
-    while (stem > start && text.charAt(stem) != '_') {
-      stem--;
-    }
-    Kind kind = stem > start ? kindOf(text, start, stem) : null;
-    if (kind != null && QUALIFIER.matcher(text).region(stem, end).matches()) {
-      return kind;
-    }
-    return numbered ? kindOf(text, start, end - 1) : null;
-  }
-
-  private static boolean followsOwner(String text, int space) {
-    for (String owner : KEY_OWNERS) {
-      if (Chars.is(text, space - owner.length(), space, owner)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static @Nullable Kind kindOf(String text, int start, int end) {
-    List<Ending> endings = BY_LAST_LETTER.get(text.charAt(end - 1) & 31);
-    for (int i = 0; i < endings.size(); i++) {
-      String word = endings.get(i).word();
-      int from = end - word.length();
-      if (from >= start
-          && (text.charAt(from) | 32) == (word.charAt(0) | 32)
-          && Chars.is(text, from, end, word)) {
-        return endings.get(i).kind();
-      }
-    }
-    return null;
-  }
-
   private static @Nullable Span assigned(
       String text, int start, String name, Kind kind, int separator, int afterSeparator) {
     boolean bold = text.startsWith("** ", afterSeparator);
@@ -189,6 +114,13 @@ final class Assignments {
     char first = Chars.at(text, afterSeparator);
     if (first == '=' || first == ':') {
       return null;
+    }
+    Span listed =
+        Chars.isQuote(Chars.at(text, value)) || Chars.endOfMatch(BEFORE_ITEM, text, value) < 0
+            ? null
+            : items(text, value, name, kind);
+    if (listed != null) {
+      return listed;
     }
     boolean colon = afterSeparator == separator + 1 && text.charAt(separator) == ':';
     if (colon) {
@@ -205,8 +137,27 @@ final class Assignments {
     if (first != ' ' && !colon && (name.startsWith("--") || Chars.at(text, start - 1) == ';')) {
       return value(text, value, name, kind, Place.ARGUMENT);
     }
-    return value(
-        text, value, name, kind, colon || value == afterSeparator ? Place.SETTING : Place.CODE);
+    boolean setting =
+        colon
+            || value == afterSeparator
+            || (kind == Kind.PASSWORD
+                && START_OF_SETTING.matcher(Chars.lineBefore(text, start)).matches());
+    return value(text, value, name, kind, setting ? Place.SETTING : Place.CODE);
+  }
+
+  /** From the first item of a list to the last, as far as each looks like a credential. */
+  private static @Nullable Span items(String text, int from, String name, Kind kind) {
+    int first =
+        Chars.isQuote(Chars.at(text, from))
+            ? from
+            : Math.max(from, Chars.endOfMatch(BEFORE_ITEM, text, from));
+    Span all = value(text, first, name, kind, Place.PROSE);
+    for (Span item = all; all != null && item != null; ) {
+      all = new Span(all.start(), item.end());
+      int next = Chars.endOfMatch(BEFORE_ITEM, text, item.end());
+      item = next < 0 ? null : value(text, next, name, kind, Place.PROSE);
+    }
+    return all;
   }
 
   /** An Authorization header names its scheme before the credential. */

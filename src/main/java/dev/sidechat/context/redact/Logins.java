@@ -1,10 +1,9 @@
 package dev.sidechat.context.redact;
 
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Credentials in the places where protocols and command lines put them. */
+/** Credentials in the places where protocols put them. */
 final class Logins {
   private static final int MAX_LOGIN = 512;
   private static final Pattern ESCAPED_SLASHES = Pattern.compile(":(?:\\\\+/){2}");
@@ -28,9 +27,6 @@ final class Logins {
     }
     if (next == ':') {
       return afterColon(text, start, end);
-    }
-    if (text.charAt(start) == '-') {
-      return option(text, start, end);
     }
     if (next != ' ') {
       return null;
@@ -69,35 +65,8 @@ final class Logins {
         : null;
   }
 
-  /** A short option means a credential only to some programs. */
-  private static @Nullable Span option(String text, int start, int end) {
-    if (text.startsWith("-p", start) && end > start + 2) {
-      return isRunBy(text, start, "mysql", "mariadb") ? Values.argument(text, start + 2) : null;
-    }
-    int value = Values.skipOpeningQuote(text, end + 1);
-    return switch (Chars.at(text, end) == ' ' ? text.substring(start, end) : "") {
-      case "-p" ->
-          text.startsWith("sshpass ", start - "sshpass ".length())
-                  || isRunBy(text, start, "docker login", "az login", "mongosh ", "mongodump ")
-              ? Values.argument(text, end + 1)
-              : null;
-      case "-a" ->
-          isRunBy(text, start, "redis-cli", "valkey-cli") ? Values.argument(text, end + 1) : null;
-      case "-u", "--user" ->
-          isRunBy(text, start, "curl") ? password(text, value, /* inUrl= */ false) : null;
-      case "-b", "--cookie" -> isRunBy(text, start, "curl") ? cookies(text, value) : null;
-      case "--body" ->
-          isRunBy(text, start, "gh secret set") ? Values.argument(text, end + 1) : null;
-      default -> null;
-    };
-  }
-
-  private static boolean isRunBy(String text, int option, String... programs) {
-    return Stream.of(programs).anyMatch(Chars.lineBefore(text, option)::contains);
-  }
-
   /** The second half of {@code user:password}, or a token that stands in for both. */
-  private static @Nullable Span password(String text, int from, boolean inUrl) {
+  static @Nullable Span password(String text, int from, boolean inUrl) {
     int colon = -1;
     int lastAtSign = -1;
     int at = from;
@@ -132,7 +101,7 @@ final class Logins {
     return Chars.is(text, start, end, "cookie") || Chars.is(text, start, end, "set-cookie");
   }
 
-  private static @Nullable Span cookies(String text, int from) {
+  static @Nullable Span cookies(String text, int from) {
     int name = Chars.endOfRun(text, from, "_-.");
     if (name == from || Chars.at(text, name) != '=') {
       return null;

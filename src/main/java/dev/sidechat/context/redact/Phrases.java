@@ -1,6 +1,6 @@
 package dev.sidechat.context.redact;
 
-import dev.sidechat.context.redact.Assignments.Kind;
+import dev.sidechat.context.redact.Names.Kind;
 import dev.sidechat.context.redact.Values.Place;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

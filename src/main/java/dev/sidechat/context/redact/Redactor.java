@@ -62,6 +62,9 @@ public final class Redactor {
     if (secret == null) {
       secret = Logins.after(text, start, end);
     }
+    if (secret == null) {
+      secret = Commands.after(text, start, end);
+    }
     return secret == null ? Assignments.after(text, start, end) : secret;
   }
 

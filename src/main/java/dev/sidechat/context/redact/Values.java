@@ -1,6 +1,6 @@
 package dev.sidechat.context.redact;
 
-import dev.sidechat.context.redact.Assignments.Kind;
+import dev.sidechat.context.redact.Names.Kind;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -32,12 +32,16 @@ final class Values {
   private static final Pattern CODE_IN_SETTING =
       Pattern.compile("[(\\[<]|,$|(?i)[.:]\\w*(?:pass|pw|token|secret|key)");
 
+  /** No language has these in the middle of a name. */
+  private static final Pattern NO_VARIABLE = Pattern.compile("\\w+[@#!$%^]+\\w[\\w@#!$%^*]*");
+
   private static final Set<String> KEYWORDS =
       Set.of(
           """
-          any bool boolean bytes empty false hidden include int invalid missing nil none null \
-          number omit optional password read required same-origin secret str string text token \
-          true uint8array undefined unknown value write yes\
+          any bool boolean bytes empty false hashed hidden include input int invalid missing nil \
+          none null number omit optional passwd password plain plaintext read required \
+          same-origin secret str string text token true uint8array undefined unknown value write \
+          yes\
           """
               .split(" "));
 
@@ -66,7 +70,7 @@ final class Values {
         switch (place) {
           case ARGUMENT -> true;
           case SETTING -> quoted || environment || standsAlone(text, end, value);
-          case CODE -> quoted;
+          case CODE -> quoted || NO_VARIABLE.matcher(value).matches();
           case STATEMENT -> quoted && kind == Kind.PASSWORD;
           case PROSE -> false;
         };

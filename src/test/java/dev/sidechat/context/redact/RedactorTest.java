@@ -79,6 +79,17 @@ class RedactorTest {
         "| API key | `§` |",
         "The token for the staging box is §",
         "GITHUB_TOKEN_RO=§",
+        "apiKeys: ['§', '§']",
+        "{\"tokens\": [\n  \"§\",\n  \"§\"\n]}",
+        "api_keys:\n  - §\n  - §",
+        "API_KEYS=§,§",
+        "API_KEYS=\"§,§\"",
+        "{\"X-Api-Key\": [\"§\"]}",
+        "{\"Authorization\": [\"Token §\"]}",
+        "echo § | docker login -u ci --password-stdin",
+        "printf '%s\\n' \"§\" | gh auth login --with-token",
+        "htpasswd -b users admin §",
+        "[client]\npassword = §",
         "tls.key: LS0tLS1CRUdJTiBQUklWQVRF§",
         "-----BEGIN OPENSSH PRIVATE KEY-----\n§\n§\n-----END OPENSSH PRIVATE KEY-----",
         "1\t-----BEGIN EC PRIVATE KEY-----\r\n2\t§\r\n3\t§",
@@ -130,9 +141,51 @@ class RedactorTest {
     assertThat(Redactor.redact(text)).isEqualTo(expected);
   }
 
+  /** In these, § stands for a password that looks like any other word. */
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "[client]\nuser = app\npassword = §\nhost = db",
+        "password = §\r\n",
+        "spring.datasource.password = §\n",
+        "     3\tpassword = §\n",
+        "+smtp_password = §\n",
+        "    password = §@home\n",
+        "echo § | sudo -S ls",
+        "echo -n '§' | helm registry login --password-stdin",
+        "echo \"root:§\" | chpasswd",
+        "htpasswd -c -B -b .htpasswd admin §",
+        "htpasswd -nb admin '§' > auth",
+        "sqlcmd -U sa -P § -Q go",
+        "ldapsearch -D cn=admin -w § -b dc=a"
+      })
+  void removesAPlainPasswordByItsPlace(String template) {
+    String text = template.replace("§", "letmein");
+    for (String form : List.of(text, Json.write(Map.of("content", text)))) {
+      assertThat(Redactor.redact(form)).doesNotContain("letmein").contains(Redactor.MARKER);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "    password = candidate\n",
+        "self.password = candidate\n",
+        "const password = candidate\n",
+        "password = db_password\n",
+        "password = getpass()\n",
+        "password = args.password\n",
+        "password = first if first else second\n",
+        "MAX_TOKENS=100000000",
+        "tokens = ['alpha', 'beta2']",
+        "keys: [id, name]",
+        "secrets:\n  - db_password",
+        "secrets: inherit",
+        "echo $TOKEN | docker login --password-stdin",
+        "echo \"$(cat token)\" | gh auth login --with-token",
+        "echo done | tee log",
+        "htpasswd -c .htpasswd admin",
+        "htpasswd -b users admin $PASSWORD",
         "let token = lexer.next();",
         "derive(password: Uint8Array, rounds)",
         "REFRESH_TOKEN = 'refresh_token'",
@@ -234,6 +287,10 @@ class RedactorTest {
         "(\"TOKEN\",",
         "a_1=",
         "-p ",
+        "echo a|",
+        "htpasswd -b ",
+        "tokens=[",
+        "password = a\n",
         "token "
       })
   void finishesOnHostileText(String piece) {
@@ -259,6 +316,11 @@ class RedactorTest {
             "/",
             "-u ",
             "curl ",
+            "echo ",
+            "|chpasswd",
+            "htpasswd -b a ",
+            "s=[",
+            ",",
             "mysql -p",
             "Bearer ",
             "Authorization: ",
