@@ -28,6 +28,8 @@ final class EventStream implements Flow.Subscription {
   static final int MAX_STREAM_BYTES = 16 << 20;
   private static final int MAX_ERROR_BYTES = 256 << 10;
 
+  private static final ByteBuffer BOM = UTF_8.encode("\uFEFF");
+
   /** How long a response may stay open after all that matters of it has come. */
   private static final long LINGER_MS = 1000;
 
@@ -156,14 +158,17 @@ final class EventStream implements Flow.Subscription {
     } else if (streamBytes > MAX_STREAM_BYTES || eventBytes > MAX_EVENT_BYTES) {
       fail("sent more than an answer may take (16 MiB, or 1 MiB in one event). Try again.");
     } else {
-      emit(parser.feed(ByteBuffer.wrap(part.getBytes())));
+      ByteBuffer bytes = ByteBuffer.wrap(part.getBytes());
+      // The format allows a byte order mark, at which the parser would drop the first event.
+      boolean marked = streamBytes == part.length() && bytes.mismatch(BOM) == BOM.remaining();
+      emit(parser.feed(marked ? bytes.position(BOM.remaining()) : bytes));
     }
   }
 
   private void emit(List<ServerSentEvent> events) {
     try {
       for (int i = 0; i < events.size() && !ended; i++) {
-        emit(events.get(i));
+        emit(framing.mend(events.get(i)));
       }
     } catch (RuntimeException unreadable) {
       hangUp();

@@ -19,4 +19,9 @@ interface Framing {
   default String edit(String body) {
     return body;
   }
+
+  /** The event in the form that LangChain4j reads. */
+  default ServerSentEvent mend(ServerSentEvent event) {
+    return event;
+  }
 }

@@ -1,11 +1,13 @@
 package dev.sidechat.model.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.langchain4j.http.client.sse.ServerSentEvent;
 import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
 import dev.langchain4j.model.openai.OpenAiChatRequestParameters;
 import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
+import dev.sidechat.model.Lenient;
 import dev.sidechat.model.Thinking;
 import dev.sidechat.text.Json;
 import java.util.HashMap;
@@ -70,6 +72,27 @@ final class OpenAiDialect implements Dialect {
         return Mark.LAST;
       }
       return FINISHED.matcher(event.data()).find() ? Mark.WHOLE : Mark.MORE;
+    }
+
+    /** Mistral's reasoning models send {@code content} as a list of thoughts and texts. */
+    @Override
+    public ServerSentEvent mend(ServerSentEvent event) {
+      if (!event.data().contains("\"content\":[") && !event.data().contains("\"content\": [")) {
+        return event;
+      }
+      JsonNode chunk = Lenient.tree(event.data());
+      if (!(chunk.at("/choices/0/delta") instanceof ObjectNode delta)
+          || !delta.path("content").isArray()) {
+        return event;
+      }
+      StringBuilder text = new StringBuilder();
+      StringBuilder thought = new StringBuilder();
+      for (JsonNode part : delta.path("content")) {
+        text.append(part.path("text").asText());
+        part.path("thinking").forEach(piece -> thought.append(piece.path("text").asText()));
+      }
+      delta.put("content", text.toString()).put("reasoning_content", thought.toString());
+      return new ServerSentEvent(event.event(), Json.write(chunk));
     }
 
     /** LangChain4j has no setting that leaves the field out. */

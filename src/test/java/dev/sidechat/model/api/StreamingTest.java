@@ -116,6 +116,25 @@ class StreamingTest {
   }
 
   @Test
+  void aByteOrderMarkCostsNoText() {
+    assertThat(api.ask(Vendor.OPENAI, Script.raw(200, "\uFEFF" + HELLO, HELLO, DONE)).answer())
+        .isEqualTo("héllo 🧮".repeat(2));
+  }
+
+  @Test
+  void readsContentThatComesAsAListOfThoughtsAndTexts() {
+    String parts =
+        """
+        data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm."}]}]}}]}
+
+        data: {"choices":[{"delta":{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"Well, "}]}}]}
+
+        """;
+    assertThat(api.ask(Vendor.OPENAI, Script.raw(200, parts, HELLO, DONE)).answer())
+        .isEqualTo("Well, héllo 🧮");
+  }
+
+  @Test
   void readsChunksWithoutChoicesOrDelta() {
     String usage =
         "data: {\"choices\":[],\"usage\":{\"prompt_tokens\":9,\"completion_tokens\":2,"
