@@ -100,7 +100,7 @@ public final class SideChat {
             settings.askTimeout,
             Sources.of(vertx, settings, stores.pushed(), work));
     Contexts contexts = new Contexts(vertx, memory, clock, settings.contextBytes);
-    Notes notes = new Notes(stores.notes(), clock, stores.noteHints(settings));
+    Notes notes = new Notes(stores.notes(), clock, stores.noteHints(settings), sessions::catchUp);
     answers =
         new Answers(
             new Answers.Parts(

@@ -45,13 +45,15 @@ record Stores(
 
   /** In this process's memory, with notes on disk. */
   static Stores local(Vertx vertx, Memory memory, Settings settings) {
+    // Apart from the cache, where a watched thread would outlast the epoch that guards it.
+    Memory forEpochs = new Memory(Settings.HEAP_BYTES / 32, settings.clock);
+    FileNoteStore notes = new FileNoteStore(vertx, settings.stateDir(), forEpochs);
     return new Stores(
         new MemoryThreadStore(memory, settings.idleExpiry),
         new MemoryPushedSessions(memory, settings.clock),
-        new FileNoteStore(vertx, settings.stateDir()),
+        notes,
         new MemoryQuota(settings.quotaLimits(), settings.clock),
-        // Apart from the cache, where a watched thread would outlast the epoch that guards it.
-        Epochs.inMemory(new Memory(Settings.HEAP_BYTES / 32, settings.clock), Epochs.KEPT),
+        notes.epochs(),
         null);
   }
 

@@ -28,7 +28,7 @@ class ArchitectureTest {
       access: session
       context: session memory
       model: context session jsonrpc
-      notes: session
+      notes: session memory
       answer: access context model notes session memory
       thread: answer access context session memory
       command: answer access notes session

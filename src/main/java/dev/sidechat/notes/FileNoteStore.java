@@ -2,6 +2,9 @@ package dev.sidechat.notes;
 
 import static io.vertx.core.Future.succeededFuture;
 
+import dev.sidechat.memory.Memory;
+import dev.sidechat.session.Epochs;
+import dev.sidechat.session.MemoryEpochs;
 import dev.sidechat.session.SessionKey;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -21,10 +24,18 @@ public final class FileNoteStore implements NoteStore {
 
   private final Vertx vertx;
   private final NoteFiles files;
+  private final MemoryEpochs epochs;
 
-  public FileNoteStore(Vertx vertx, Path stateDir) {
+  /** {@code memory} bounds its {@link #epochs}. */
+  public FileNoteStore(Vertx vertx, Path stateDir, Memory memory) {
     this.vertx = vertx;
     this.files = new NoteFiles(stateDir);
+    this.epochs = new MemoryEpochs(memory, files::epoch);
+  }
+
+  /** An epoch is written with the notes, so that a reset is also found after a restart. */
+  public Epochs epochs() {
+    return epochs;
   }
 
   @Override
@@ -34,7 +45,8 @@ public final class FileNoteStore implements NoteStore {
 
   @Override
   public Future<Change> update(SessionKey key, UnaryOperator<List<Note>> edit) {
-    return onWorker(() -> files.update(key, edit));
+    String epoch = epochs.known(key);
+    return onWorker(() -> files.update(key, edit, epoch));
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sidechat.machine.PrivateFiles;
+import dev.sidechat.notes.NoteFormat.Content;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionKey;
@@ -27,12 +28,14 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -46,6 +49,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class NoteFiles implements NoteStore {
   private static final int MAX_FILE_BYTES = 1024 * 1024;
+  private static final int MAX_EPOCH_LENGTH = 4096;
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(5);
 
   /** Lower case only, since some file systems do not tell the cases apart. */
@@ -76,17 +80,27 @@ public final class NoteFiles implements NoteStore {
 
   @Override
   public Future<List<Note>> read(SessionKey key) {
-    return attempt(key, () -> load(key));
+    return attempt(key, () -> load(key).notes());
+  }
+
+  /** The epoch of the conversation that the session's notes were left for, if that is known. */
+  @Nullable String epoch(SessionKey key) {
+    return attempt(key, () -> load(key)).otherwise(Content.NONE).result().epoch();
   }
 
   @Override
   public Future<Change> update(SessionKey key, UnaryOperator<List<Note>> edit) {
+    return update(key, edit, null);
+  }
+
+  /** With no {@code epoch}, the file keeps its own. */
+  Future<Change> update(SessionKey key, UnaryOperator<List<Note>> edit, @Nullable String epoch) {
     return attempt(
         key,
         () ->
             isUntouched(key) && edit.apply(List.of()).isEmpty()
                 ? new Change(List.of(), List.of())
-                : locked(key, () -> rewrite(key, edit)));
+                : locked(key, () -> rewrite(key, edit, epoch)));
   }
 
   /** A file that cannot be used is kept under another name. */
@@ -110,16 +124,16 @@ public final class NoteFiles implements NoteStore {
     return folder.resolve(fileName(key) + ".pending");
   }
 
-  private List<Note> load(SessionKey key) throws IOException {
+  private Content load(SessionKey key) throws IOException {
     Path file = file(key);
     // Most sessions have no notes, and this way of asking costs no exception.
     if (!file.toFile().exists() && !isShut(folder.toFile())) {
-      return List.of();
+      return Content.NONE;
     }
     try (InputStream content = Files.newInputStream(file)) {
       return NoteFormat.read(content.readNBytes(MAX_FILE_BYTES));
     } catch (NoSuchFileException justCleared) {
-      return List.of();
+      return Content.NONE;
     }
   }
 
@@ -127,22 +141,25 @@ public final class NoteFiles implements NoteStore {
     return !folder.canExecute() && folder.exists();
   }
 
-  private Change rewrite(SessionKey key, UnaryOperator<List<Note>> edit) throws IOException {
-    List<Note> before = load(key);
-    List<Note> after = edit.apply(before);
-    boolean pending = after.stream().anyMatch(Note::pending);
+  private Change rewrite(SessionKey key, UnaryOperator<List<Note>> edit, @Nullable String epoch)
+      throws IOException {
+    Content before = load(key);
+    boolean takesEpoch = epoch != null && epoch.length() <= MAX_EPOCH_LENGTH;
+    Content after = new Content(edit.apply(before.notes()), takesEpoch ? epoch : before.epoch());
+    boolean pending = after.notes().stream().anyMatch(Note::pending);
     if (pending) {
       openPrivately(marker(key)).close();
     }
-    if (after.isEmpty()) {
+    if (after.notes().isEmpty()) {
       deleteDurably(file(key));
-    } else if (!after.equals(before)) {
+    } else if (!after.notes().equals(before.notes())
+        || !Objects.equals(after.epoch(), before.epoch())) {
       PrivateFiles.write(file(key), NoteFormat.write(key, after));
     }
     if (!pending) {
       Files.deleteIfExists(marker(key));
     }
-    return new Change(before, after);
+    return new Change(before.notes(), after.notes());
   }
 
   private Change discard(SessionKey key) throws IOException {
@@ -154,7 +171,7 @@ public final class NoteFiles implements NoteStore {
       LoggerFactory.getLogger(NoteFiles.class)
           .warn("A notes file that {} is now kept as {}", e.getMessage(), kept);
     }
-    return rewrite(key, notes -> List.of());
+    return rewrite(key, notes -> List.of(), null);
   }
 
   private void deleteDurably(Path file) throws IOException {

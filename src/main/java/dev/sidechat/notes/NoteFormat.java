@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a session's notes. It uses Jackson's streaming layer alone, because starting
@@ -17,6 +18,11 @@ import java.util.List;
 final class NoteFormat {
   static final int VERSION = 1;
   private static final JsonFactory JSON = new JsonFactory();
+
+  /** {@code epoch} is that of the conversation which the notes are for, if it has one. */
+  record Content(List<Note> notes, @Nullable String epoch) {
+    static final Content NONE = new Content(List.of(), null);
+  }
 
   /** The content cannot be used; the message says why, as the end of a sentence about the file. */
   static final class Unusable extends IOException {
@@ -31,14 +37,17 @@ final class NoteFormat {
 
   private NoteFormat() {}
 
-  static String write(SessionKey key, List<Note> notes) throws IOException {
+  static String write(SessionKey key, Content content) throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text).useDefaultPrettyPrinter()) {
       json.writeStartObject();
       json.writeNumberField("version", VERSION);
       json.writeStringField("sessionKey", key.toString());
+      if (content.epoch() != null) {
+        json.writeStringField("epoch", content.epoch());
+      }
       json.writeArrayFieldStart("notes");
-      for (Note note : notes) {
+      for (Note note : content.notes()) {
         json.writeStartObject();
         json.writeStringField("id", note.id());
         json.writeStringField("text", note.text());
@@ -54,15 +63,17 @@ final class NoteFormat {
     return text.append('\n').toString();
   }
 
-  static List<Note> read(byte[] content) throws Unusable {
+  static Content read(byte[] content) throws Unusable {
     try (JsonParser json = JSON.createParser(content)) {
       require(json.nextToken() == JsonToken.START_OBJECT);
       int version = 0;
       List<Note> notes = null;
+      String epoch = null;
       for (String name; (name = json.nextFieldName()) != null; ) {
         json.nextToken();
         switch (name) {
           case "version" -> version = json.getIntValue();
+          case "epoch" -> epoch = json.getValueAsString();
           case "notes" -> notes = readNotes(json);
           default -> json.skipChildren();
         }
@@ -73,7 +84,7 @@ final class NoteFormat {
       if (notes == null || version != VERSION || json.nextToken() != null) {
         throw Unusable.damaged();
       }
-      return notes;
+      return new Content(notes, epoch);
     } catch (IOException e) {
       // The parser's own message would quote the notes.
       throw e instanceof Unusable unusable ? unusable : Unusable.damaged();

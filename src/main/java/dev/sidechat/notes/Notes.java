@@ -43,10 +43,24 @@ public final class Notes implements SessionListener {
   private final NoteStore store;
   private final InstantSource clock;
   private final Function<SessionKey, @Nullable String> hints;
+  private final Function<SessionKey, Future<Void>> catchUp;
   private final Turns turns = new Turns();
   private final Map<SessionKey, Audience> audiences = new HashMap<>();
 
   public Notes(NoteStore store, InstantSource clock, Function<SessionKey, @Nullable String> hints) {
+    this(store, clock, hints, key -> Future.succeededFuture());
+  }
+
+  /**
+   * @param catchUp finds any reset that the source has made, which would otherwise take a newer
+   *     note with it, or let an older one reach the new conversation
+   */
+  public Notes(
+      NoteStore store,
+      InstantSource clock,
+      Function<SessionKey, @Nullable String> hints,
+      Function<SessionKey, Future<Void>> catchUp) {
+    this.catchUp = catchUp;
     this.store = store;
     this.clock = clock;
     this.hints = hints;
@@ -67,14 +81,32 @@ public final class Notes implements SessionListener {
     }
     String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     Note note = new Note(id, text, clock.millis(), null);
-    return update(key, notes -> joined(notes, List.of(note)))
+    return turns
+        .take(
+            key,
+            () ->
+                catchUp
+                    .apply(key)
+                    .compose(current -> write(key, notes -> joined(notes, List.of(note)))))
         .map(change -> new Added(note, "Noted: " + Lines.first(text, ACK_CHARACTERS), hint(key)));
   }
 
   /** Stamps the notes as delivered, and gives the block for the agent: empty if there are none. */
   public Future<String> deliver(SessionKey key, boolean onlyNew) {
     long now = clock.millis();
-    return update(key, notes -> notes.stream().map(note -> note.delivered(now)).toList())
+    UnaryOperator<List<Note>> stamp =
+        notes -> notes.stream().map(note -> note.delivered(now)).toList();
+    // A host asks before every request, and mostly there are none.
+    return turns
+        .take(
+            key,
+            () ->
+                store
+                    .read(key)
+                    .compose(
+                        notes ->
+                            notes.isEmpty() ? Future.<Void>succeededFuture() : catchUp.apply(key))
+                    .compose(current -> write(key, stamp)))
         .map(
             change ->
                 NoteBlock.of(
@@ -104,7 +136,7 @@ public final class Notes implements SessionListener {
   }
 
   public Future<Void> clear(SessionKey key) {
-    return turns.take(key, () -> store.clear(key).onSuccess(cleared -> tell(key, List.of())));
+    return turns.take(key, () -> erase(key));
   }
 
   /** Hands notes over, receipts and all, when a session turns out to have another key. */
@@ -142,7 +174,8 @@ public final class Notes implements SessionListener {
 
   @Override
   public Future<Void> reset(SessionKey key, Cause cause) {
-    return clear(key);
+    // The call whose turn it is may be waiting for the read that found the reset.
+    return cause == Cause.DISCOVERED ? erase(key) : clear(key);
   }
 
   private static List<Note> without(List<Note> notes, List<Note> gone) {
@@ -162,8 +195,15 @@ public final class Notes implements SessionListener {
   }
 
   private Future<NoteStore.Change> update(SessionKey key, UnaryOperator<List<Note>> edit) {
-    return turns.take(
-        key, () -> store.update(key, edit).onSuccess(change -> tell(key, change.after())));
+    return turns.take(key, () -> write(key, edit));
+  }
+
+  private Future<NoteStore.Change> write(SessionKey key, UnaryOperator<List<Note>> edit) {
+    return store.update(key, edit).onSuccess(change -> tell(key, change.after()));
+  }
+
+  private Future<Void> erase(SessionKey key) {
+    return store.clear(key).onSuccess(cleared -> tell(key, List.of()));
   }
 
   private void tell(SessionKey key, List<Note> notes) {

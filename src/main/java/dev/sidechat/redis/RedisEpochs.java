@@ -7,6 +7,7 @@ import dev.sidechat.session.SessionKey;
 import io.vertx.core.Future;
 import io.vertx.redis.client.Command;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Epochs have no order, so a slow read on one server could undo the reset that another has found. A
@@ -20,20 +21,22 @@ final class RedisEpochs implements Epochs {
 
   RedisEpochs(RedisLink link, Memory memory) {
     this.link = link;
-    this.seenHere = Epochs.shelf(memory, Memory.Tier.REREADABLE, KEPT);
+    this.seenHere = Epochs.shelf(memory, Memory.Tier.REREADABLE);
   }
 
   @Override
-  public Future<Boolean> advance(SessionKey key, String epoch) {
+  public Future<Optional<String>> advance(SessionKey key, String epoch) {
     boolean newHere = !epoch.equals(seenHere.get(key));
     return link.run(
             SCRIPT,
             List.of(Stored.key("epoch", key)),
             List.of(Stored.text(epoch), KEPT.toMillis(), newHere))
         .map(
-            changed -> {
+            replaced -> {
               seenHere.put(key, epoch);
-              return changed.toInteger() == 1;
+              return replaced.size() == 0
+                  ? Optional.empty()
+                  : Optional.of(Stored.read(replaced.get(0), String.class));
             });
   }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A session at one moment.
  *
- * @param epoch changes when, and only when, the source starts the conversation afresh
+ * @param epoch changes when the source starts the conversation afresh
  * @param localWorkspace set only by a source whose agent works in that folder of this machine
  */
 public record Session(

@@ -70,6 +70,16 @@ public interface SessionSource {
     return false;
   }
 
+  /** False if no session of this source has an epoch, so that no read can find a reset. */
+  default boolean hasEpochs() {
+    return true;
+  }
+
+  /** Whether the change from one epoch to another means that the conversation started afresh. */
+  default boolean isReset(String epochBefore, String epochNow) {
+    return true;
+  }
+
   /** Called once, before any read. */
   default void start(Signals signals) {}
 

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ public final class Sessions {
 
   /** A slow source must not hold up the list of the others. */
   private static final Duration LIST_PATIENCE = Duration.ofSeconds(10);
+
+  private static final Duration CATCH_UP_PATIENCE = Duration.ofSeconds(1);
 
   /** A source, where it looked, and why it could not list its sessions, if so. */
   public record SourceState(String name, @Nullable String location, @Nullable String error) {}
@@ -123,6 +126,16 @@ public final class Sessions {
     return announceReset(key, SessionListener.Cause.REQUESTED);
   }
 
+  /** Acts on any reset that the source has made meanwhile. It never fails, and waits briefly. */
+  public Future<Void> catchUp(SessionKey key) {
+    return sourceOf(key).hasEpochs()
+        ? read(key)
+            .timeout(CATCH_UP_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+            .<Void>mapEmpty()
+            .otherwiseEmpty()
+        : succeededFuture();
+  }
+
   /** Tells watchers alone of a reset, as when another server has done the rest. */
   public void heardOfReset(SessionKey key) {
     Follower follower = followers.get(key);
@@ -204,8 +217,8 @@ public final class Sessions {
     return epochs
         .advance(session.key(), epoch)
         .compose(
-            reset ->
-                reset
+            before ->
+                before.isPresent() && sourceOf(session.key()).isReset(before.get(), epoch)
                     ? announceReset(session.key(), SessionListener.Cause.DISCOVERED)
                     : succeededFuture())
         .map(session);

@@ -13,8 +13,8 @@ import dev.sidechat.context.Citation;
 import dev.sidechat.memory.Memory;
 import dev.sidechat.notes.NoteFiles;
 import dev.sidechat.notes.Notes;
-import dev.sidechat.session.Epochs;
 import dev.sidechat.session.Failure;
+import dev.sidechat.session.MemoryEpochs;
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.Session;
@@ -62,7 +62,7 @@ public final class TestHost implements AutoCloseable {
     Duration hour = Duration.ofHours(1);
     this.sessions =
         new Sessions(
-            loop.vertx, memory, Epochs.inMemory(memory, hour), hour, List.of(new Source()));
+            loop.vertx, memory, new MemoryEpochs(memory, key -> null), hour, List.of(new Source()));
     this.notes = new Notes(new NoteFiles(stateDir), app.clock, key -> null);
     java.util.logging.Logger.getLogger("").addHandler(logHandler);
     loop.await(() -> app.start(loop.vertx));

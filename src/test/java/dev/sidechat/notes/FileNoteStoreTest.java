@@ -1,5 +1,7 @@
 package dev.sidechat.notes;
 
+import dev.sidechat.memory.Memory;
+import dev.sidechat.testing.ManualClock;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -8,6 +10,6 @@ class FileNoteStoreTest extends NoteStoreContract {
 
   @Override
   protected NoteStore store() {
-    return new FileNoteStore(loop.vertx, state);
+    return new FileNoteStore(loop.vertx, state, new Memory(1 << 20, new ManualClock()));
   }
 }

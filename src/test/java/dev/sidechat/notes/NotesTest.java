@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.sidechat.memory.Memory;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.SessionKey;
@@ -34,7 +35,11 @@ class NotesTest {
 
   @BeforeEach
   void open() {
-    notes = new Notes(new FileNoteStore(LOOP.vertx, state), clock, key -> "no collector");
+    notes =
+        new Notes(
+            new FileNoteStore(LOOP.vertx, state, new Memory(1 << 20, clock)),
+            clock,
+            key -> "no collector");
   }
 
   @AfterAll

@@ -83,15 +83,15 @@ class RedisStoresTest {
     try (Loop loop = new Loop()) {
       Epochs here = loop.get(() -> join(loop, new ManualClock()).epochs());
       Epochs there = loop.get(() -> join(loop, new ManualClock()).epochs());
-      assertThat(loop.await(() -> here.advance(key, "1"))).isFalse();
-      assertThat(loop.await(() -> there.advance(key, "1"))).isFalse();
+      assertThat(loop.await(() -> here.advance(key, "1"))).isEmpty();
+      assertThat(loop.await(() -> there.advance(key, "1"))).isEmpty();
 
-      assertThat(loop.await(() -> here.advance(key, "2"))).isTrue();
-      assertThat(loop.await(() -> there.advance(key, "1"))).isFalse();
-      assertThat(loop.await(() -> there.advance(key, "2"))).isFalse();
+      assertThat(loop.await(() -> here.advance(key, "2"))).contains("1");
+      assertThat(loop.await(() -> there.advance(key, "1"))).isEmpty();
+      assertThat(loop.await(() -> there.advance(key, "2"))).isEmpty();
 
       loop.await(() -> here.forget(key));
-      assertThat(loop.await(() -> there.advance(key, "3"))).isFalse();
+      assertThat(loop.await(() -> there.advance(key, "3"))).isEmpty();
     }
   }
 

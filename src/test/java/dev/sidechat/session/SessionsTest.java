@@ -68,7 +68,7 @@ class SessionsTest {
             new Sessions(
                 loop.vertx,
                 memory,
-                Epochs.inMemory(memory, Duration.ofDays(1)),
+                new MemoryEpochs(memory, key -> null),
                 silence,
                 List.of(source)));
   }

@@ -66,6 +66,11 @@ public abstract class FileSource implements SessionSource {
   protected abstract Follower follower(String id);
 
   @Override
+  public boolean hasEpochs() {
+    return false;
+  }
+
+  @Override
   public final String name() {
     return name;
   }

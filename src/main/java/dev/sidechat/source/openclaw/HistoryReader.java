@@ -2,6 +2,7 @@ package dev.sidechat.source.openclaw;
 
 import static io.vertx.core.Future.failedFuture;
 import static io.vertx.core.Future.succeededFuture;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.session.Failure;
@@ -206,7 +207,10 @@ final class HistoryReader implements SessionSource.Reader {
       Transcript transcript = history.transcript();
       requireFits(transcript.heapBytes());
       JsonNode row = newest.path("sessionInfo");
-      String epoch = known.epochOf(key.id(), row, history.end().lastReset());
+      known.add(key.id(), row.path("key").asText(key.id()));
+      // OpenClaw's own session id is no epoch: a reset keeps it and a rewind changes it.
+      String epoch =
+          row.path("createdAt").asLong() + "/" + requireNonNullElse(history.end().lastReset(), "");
       return new Session(
           SessionRows.info(key, row, transcript), transcript, List.of(), epoch, null);
     }

@@ -69,6 +69,12 @@ public final class OpenClawSource implements SessionSource {
     return null;
   }
 
+  /** An epoch ends in the newest reset marker, which trimming a history can drop. */
+  @Override
+  public boolean isReset(String epochBefore, String epochNow) {
+    return !(epochNow.endsWith("/") && epochBefore.startsWith(epochNow));
+  }
+
   @Override
   public void start(Signals newSignals) {
     signals = newSignals;

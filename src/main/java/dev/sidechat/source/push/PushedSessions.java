@@ -27,6 +27,11 @@ public interface PushedSessions extends SessionSource {
   Future<Void> delete(SessionKey key);
 
   @Override
+  default boolean hasEpochs() {
+    return false;
+  }
+
+  @Override
   default String name() {
     return NAME;
   }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -27,6 +28,7 @@ class HttpSourceTest {
   private final Loop host = new Loop();
   private final List<String> asked = new CopyOnWriteArrayList<>();
   private volatile Consumer<HttpServerRequest> script;
+  private Supplier<Served> serve;
   private Served served;
 
   @BeforeEach
@@ -43,13 +45,15 @@ class HttpSourceTest {
                             })
                         .listen(0, "127.0.0.1"))
             .actualPort();
-    served =
-        new Served(
-            home,
-            settings ->
-                settings
-                    .cacheBytes(CACHE_BYTES)
-                    .historyUrl("http://127.0.0.1:" + port + "/history/?team=1"));
+    serve =
+        () ->
+            new Served(
+                home,
+                settings ->
+                    settings
+                        .cacheBytes(CACHE_BYTES)
+                        .historyUrl("http://127.0.0.1:" + port + "/history/?team=1"));
+    served = serve.get();
   }
 
   @AfterEach
@@ -89,6 +93,57 @@ class HttpSourceTest {
         .containsExactly(
             "Bearer history-token /history/team%2Fa%20b?team=1",
             "Bearer history-token /history/team%2Fa%20b?team=1&after=c%261");
+  }
+
+  private void beInEpoch(int epoch) {
+    script = request -> reply(request, "messages", said("a task"), "epoch", epoch);
+  }
+
+  private void note(String text) {
+    served.owner.call("notes.add", "sessionKey", KEY, "text", text);
+  }
+
+  private List<String> notes() {
+    return served.owner.call("notes.list", "sessionKey", KEY).findValuesAsText("text");
+  }
+
+  private void restart() {
+    served.close();
+    served = serve.get();
+  }
+
+  @Test
+  void aNoteLeftAfterAResetThatNoOneHasFoundYetStays() {
+    beInEpoch(1);
+    note("for the old task");
+    beInEpoch(2);
+    note("for the new task");
+    history();
+    assertThat(notes()).containsExactly("for the new task");
+  }
+
+  @Test
+  void notesOutlastARestartButNotAResetDuringIt() {
+    beInEpoch(1);
+    note("for the old task");
+    restart();
+    history();
+    assertThat(notes()).containsExactly("for the old task");
+
+    restart();
+    beInEpoch(2);
+    assertThat(served.owner.call("notes.deliver", "sessionKey", KEY).path("prompt").asText())
+        .isEmpty();
+    assertThat(notes()).isEmpty();
+  }
+
+  @Test
+  void aNoteIsKeptWhileTheHostIsFailingOrSilent() {
+    script = request -> request.response().setStatusCode(503).end();
+    note("one");
+    script = request -> {};
+    note("two");
+    assertThat(notes()).containsExactly("one", "two");
   }
 
   @Test

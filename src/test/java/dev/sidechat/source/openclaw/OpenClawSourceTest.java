@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.sidechat.memory.Memory;
-import dev.sidechat.session.Epochs;
 import dev.sidechat.session.Failure;
+import dev.sidechat.session.MemoryEpochs;
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Reason;
 import dev.sidechat.session.Role;
@@ -441,7 +441,7 @@ class OpenClawSourceTest {
               new Sessions(
                   loop.vertx,
                   memory,
-                  Epochs.inMemory(memory, Duration.ofHours(1)),
+                  new MemoryEpochs(memory, key -> null),
                   Duration.ofMinutes(1),
                   List.of(source));
           sessions.addListener(
