@@ -3,7 +3,11 @@ package dev.sidechat.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sidechat.memory.Allowance;
+import io.netty.buffer.Unpooled;
+import io.vertx.core.Future;
 import io.vertx.core.http.ServerWebSocket;
+import io.vertx.core.http.WebSocketFrameType;
+import io.vertx.core.http.impl.websocket.WebSocketFrameImpl;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -34,18 +38,15 @@ final class Outbox {
   /** False if too much is waiting. A small message to a reader that keeps up is always sent. */
   boolean trySend(String text) {
     boolean behind = !waiting.isEmpty() || socket.writeQueueFull();
-    if (!behind && text.length() <= Capacity.LARGE_MESSAGE_BYTES) {
-      socket.writeFinalTextFrame(text);
+    byte[] encoded = text.getBytes(UTF_8);
+    if (!behind && encoded.length <= Capacity.LARGE_MESSAGE_BYTES) {
+      write(encoded);
+    } else if (!tryHold(ENTRY_BYTES + encoded.length)) {
+      return false;
+    } else if (behind) {
+      waiting.add(encoded);
     } else {
-      byte[] encoded = text.getBytes(UTF_8);
-      if (!tryHold(ENTRY_BYTES + encoded.length)) {
-        return false;
-      }
-      if (behind) {
-        waiting.add(encoded);
-      } else {
-        writeHeld(text, encoded.length);
-      }
+      writeHeld(encoded);
     }
     if (socket.writeQueueFull()) {
       socket.pause();
@@ -61,7 +62,7 @@ final class Outbox {
   /** Hands all that waits to the socket, so that a close frame can follow it. */
   void flush() {
     while (!waiting.isEmpty()) {
-      writeNext();
+      writeHeld(waiting.remove());
     }
   }
 
@@ -72,22 +73,22 @@ final class Outbox {
 
   private void drain() {
     while (!waiting.isEmpty() && !socket.writeQueueFull()) {
-      writeNext();
+      writeHeld(waiting.remove());
     }
     if (!socket.writeQueueFull()) {
       socket.resume();
     }
   }
 
-  private void writeNext() {
-    byte[] encoded = waiting.remove();
-    writeHeld(new String(encoded, UTF_8), encoded.length);
+  /** Vert.x's own text frames take only a string, which Netty encodes a character at a time. */
+  private Future<Void> write(byte[] text) {
+    return socket.writeFrame(
+        new WebSocketFrameImpl(WebSocketFrameType.TEXT, Unpooled.wrappedBuffer(text), true));
   }
 
-  private void writeHeld(String text, int length) {
-    int bytes = ENTRY_BYTES + length;
-    socket
-        .writeFinalTextFrame(text)
+  private void writeHeld(byte[] text) {
+    int bytes = ENTRY_BYTES + text.length;
+    write(text)
         .onComplete(
             written -> {
               release(bytes);

@@ -1,5 +1,6 @@
 package dev.sidechat.context.search;
 
+import dev.sidechat.session.Message;
 import dev.sidechat.session.Transcript;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,10 +16,16 @@ import java.util.List;
  * to anything and is always analysed, unless it is CJK with a character that the query lacks.
  */
 final class Scan implements Words.Sink {
+  private static final int ASCII = 128;
+
   private final Passages passages;
   private final Query query;
   private final Occurrences[] found;
-  private final long[] bitsOfCharacter = new long[128];
+  private final long[] bitsOfCharacter = new long[ASCII];
+
+  /** A copy of part of the text, since an array is read twice as fast as a string. */
+  private final char[] window = new char[2048];
+
   private final BitSet otherCharacters = new BitSet(0);
   private long firstBits;
   private long lastBits;
@@ -71,30 +78,46 @@ final class Scan implements Words.Sink {
   /** Reads this message and all later ones. */
   void readFrom(int firstMessage) {
     Transcript transcript = passages.transcript();
-    for (message = firstMessage; message < transcript.size(); message++) {
-      String text = transcript.get(message).text();
-      Words.readToolName(transcript.get(message), this);
-      Words words = new Words(transcript.get(message), this);
-      for (int at = nextCandidate(text, 0); at < text.length(); ) {
-        at = nextCandidate(text, words.readRun(at));
-      }
+    int count = transcript.size();
+    for (message = firstMessage; message < count; message++) {
+      read(transcript.get(message));
     }
   }
 
-  private int nextCandidate(String text, int from) {
+  private void read(Message current) {
+    String text = current.text();
+    Words.readToolName(current, this);
+    Words words = new Words(current, this);
+    int at = 0;
+    while (at < text.length()) {
+      int start = Math.max(0, at - Long.SIZE);
+      int length = Math.min(window.length, text.length() - start);
+      text.getChars(start, start + length, window, 0);
+      // A trace may straddle two windows, so the automaton first runs over the end of the last.
+      int from = nextCandidate(0, at - start, length);
+      while (from < length) {
+        at = words.readRun(start + from);
+        from = nextCandidate(at - start, at - start, length);
+      }
+      at = Math.max(at, start + length);
+    }
+  }
+
+  /** The first candidate from {@code earliest} on, reading the window from {@code from}. */
+  private int nextCandidate(int from, int earliest, int end) {
+    char[] text = window;
     long[] bits = bitsOfCharacter;
     long first = firstBits;
     long last = lastBits;
     long state = 0;
-    int end = text.length();
     for (int at = from; at < end; at++) {
-      char c = text.charAt(at);
-      if (c < bits.length) {
+      char c = text[at];
+      if (c < ASCII) {
         state = (state << 1 | first) & bits[c];
-        if ((state & last) != 0) {
+        if ((state & last) != 0 && at >= earliest) {
           return at;
         }
-      } else if (!isRuledOut(c)) {
+      } else if (at >= earliest && !isRuledOut(c)) {
         return at;
       }
     }

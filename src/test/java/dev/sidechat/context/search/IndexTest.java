@@ -63,7 +63,7 @@ class IndexTest {
               new Message(
                   "m" + random.nextLong(),
                   role,
-                  "{" + words(random, 300),
+                  "{" + words(random, seed % 4 == 0 ? 2000 : 300),
                   words(random, 2),
                   null,
                   false,
