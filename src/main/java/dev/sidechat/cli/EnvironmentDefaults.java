@@ -8,8 +8,17 @@ import picocli.CommandLine.IDefaultValueProvider;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Gives each option its variable: {@code --idle-expiry} is {@code SIDECHAT_IDLE_EXPIRY}. */
-record EnvironmentDefaults(Map<String, String> env) implements IDefaultValueProvider {
+/**
+ * Gives each option its variable: {@code --idle-expiry} is {@code SIDECHAT_IDLE_EXPIRY}. It is no
+ * record, because picocli calls {@code toString}, and a record's takes 10 ms on a cold JVM.
+ */
+final class EnvironmentDefaults implements IDefaultValueProvider {
+  private final Map<String, String> env;
+
+  EnvironmentDefaults(Map<String, String> env) {
+    this.env = env;
+  }
+
   @Override
   public @Nullable String defaultValue(ArgSpec arg) {
     if (!(arg instanceof OptionSpec option) || option.usageHelp() || option.versionHelp()) {

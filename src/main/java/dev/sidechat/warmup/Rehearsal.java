@@ -27,6 +27,9 @@ public final class Rehearsal {
 
   private static final int QUESTIONS = 8;
 
+  /** Closing is work too, which should not compete with a client that was waiting for the start. */
+  private static final long CLOSE_AFTER_MS = 2000;
+
   private final MadeUpSession session = new MadeUpSession();
   private final CompletableFuture<Void> done = new CompletableFuture<>();
   private Consumer<String> send = text -> {};
@@ -88,7 +91,7 @@ public final class Rehearsal {
       LOG.warn("The rehearsal failed, so the first questions will be slower", e);
     } finally {
       done.complete(null);
-      vertx.close();
+      vertx.setTimer(CLOSE_AFTER_MS, id -> vertx.close());
     }
   }
 }
