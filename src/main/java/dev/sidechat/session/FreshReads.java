@@ -23,6 +23,7 @@ final class FreshReads {
 
   private static final class Read {
     final Promise<Session> result = Promise.promise();
+    final long askedNanos = System.nanoTime();
     int waiters;
   }
 
@@ -61,7 +62,7 @@ final class FreshReads {
             reader.abort();
           }
         });
-    startNext();
+    startNext(System.nanoTime());
     return mine.result.future();
   }
 
@@ -69,7 +70,8 @@ final class FreshReads {
     return current != null;
   }
 
-  private void startNext() {
+  /** {@code heardNanos} is when the source last showed life, from which its silence counts. */
+  private void startNext(long heardNanos) {
     Read read = next;
     if (current != null || read == null) {
       return;
@@ -81,7 +83,8 @@ final class FreshReads {
             .compose(unused -> reader.read())
             .compose(fresh -> current == read ? accept.apply(fresh) : succeededFuture(fresh));
     if (!session.isComplete()) {
-      expectProgress(reader.progress(), System.nanoTime());
+      expectProgress(
+          reader.progress(), heardNanos - read.askedNanos > 0 ? heardNanos : read.askedNanos);
     }
     session.onComplete(outcome -> finish(read, outcome));
   }
@@ -91,7 +94,7 @@ final class FreshReads {
       vertx.cancelTimer(timer);
       current = null;
       read.result.handle(outcome);
-      startNext();
+      startNext(System.nanoTime());
     }
   }
 
@@ -104,7 +107,7 @@ final class FreshReads {
               if (progress != seen) {
                 expectProgress(progress, System.nanoTime());
               } else if (silence.minusNanos(System.nanoTime() - sinceNanos).isNegative()) {
-                timeOut();
+                timeOut(sinceNanos);
               } else {
                 expectProgress(seen, sinceNanos);
               }
@@ -112,7 +115,7 @@ final class FreshReads {
   }
 
   /** The stuck reader may still finish one day, so a new one takes its place. */
-  private void timeOut() {
+  private void timeOut(long heardNanos) {
     Read stuck = requireNonNull(current);
     SessionSource.Reader stuckReader = reader;
     current = null;
@@ -122,6 +125,6 @@ final class FreshReads {
         new Failure(
             Reason.TIMEOUT,
             "The session's history did not arrive within --ask-timeout. Try again."));
-    startNext();
+    startNext(heardNanos);
   }
 }

@@ -130,6 +130,24 @@ class SessionsTest {
   }
 
   @Test
+  void waitingBehindAStuckReadCountsAsSilence() {
+    Sessions sessions = sessions(Duration.ofSeconds(1));
+    assertThatThrownBy(
+            () ->
+                loop.await(
+                    () -> {
+                      sessions
+                          .read(KEY)
+                          .onFailure(
+                              stuck ->
+                                  loop.vertx.setTimer(
+                                      900, id -> reads.get(1).complete(session("late"))));
+                      return sessions.read(KEY);
+                    }))
+        .hasMessageContaining("--ask-timeout");
+  }
+
+  @Test
   void aReadIsAbortedOnceNoOneWaitsForIt() {
     Sessions sessions = sessions(Duration.ofHours(1));
     List<Runnable> giveUp = new ArrayList<>();
