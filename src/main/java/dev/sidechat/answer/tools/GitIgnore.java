@@ -20,8 +20,11 @@ import org.eclipse.jgit.ignore.FastIgnoreRule;
 final class GitIgnore {
   private static final int MAX_RULES_BYTES = 1 << 20;
 
-  private static final Pattern EXCLUDES_FILE =
-      Pattern.compile("(?im)^[ \\t]*excludesfile *= *\"?(~/)?([^\"#;\\r\\n]+)");
+  private static final int MAX_INCLUDE_DEPTH = 3;
+
+  /** {@code core.excludesFile}, or the path of an included file of settings. */
+  private static final Pattern PATH_SETTING =
+      Pattern.compile("(?im)^[ \\t]*(excludesfile|path) *= *\"?(~/)?([^\"#;\\r\\n\\x00]+)");
 
   /** A rule, and the folder that it is relative to. */
   private record Rule(Path base, FastIgnoreRule pattern) {}
@@ -34,7 +37,14 @@ final class GitIgnore {
   static boolean covers(Path workspace, Path file, Path home) throws IOException {
     GitIgnore ignore = new GitIgnore();
     Path at = topOf(workspace);
-    ignore.load(at, usersOwn(at, home));
+    ignore.load(at, home.resolve(".config/git/ignore"));
+    for (Path config :
+        List.of(
+            home.resolve(".config/git/config"),
+            home.resolve(".gitconfig"),
+            gitFolder(at).resolve("config"))) {
+      ignore.loadNamedIn(config, at, home, 0);
+    }
     for (Path part : at.relativize(file)) {
       ignore.load(at, gitFolder(at).resolve("info/exclude"));
       ignore.load(at, at.resolve(".gitignore"));
@@ -47,19 +57,18 @@ final class GitIgnore {
     return false;
   }
 
-  /** The file that {@code core.excludesFile} names, or its default. */
-  private static Path usersOwn(Path top, Path home) throws IOException {
-    Path file = home.resolve(".config/git/ignore");
-    for (Path config :
-        List.of(
-            home.resolve(".config/git/config"),
-            home.resolve(".gitconfig"),
-            gitFolder(top).resolve("config"))) {
-      for (Matcher setting = EXCLUDES_FILE.matcher(read(config)); setting.find(); ) {
-        file = (setting.group(1) == null ? top : home).resolve(setting.group(2).strip());
+  /** Every excludes file counts, also one that git would override or include only elsewhere. */
+  private void loadNamedIn(Path config, Path top, Path home, int depth) throws IOException {
+    for (Matcher setting = PATH_SETTING.matcher(read(config)); setting.find(); ) {
+      String path = setting.group(3).strip();
+      boolean inHome = setting.group(2) != null;
+      if (!setting.group(1).equalsIgnoreCase("path")) {
+        load(top, (inHome ? home : top).resolve(path));
+      } else if (depth < MAX_INCLUDE_DEPTH) {
+        loadNamedIn(
+            inHome ? home.resolve(path) : config.resolveSibling(path), top, home, depth + 1);
       }
     }
-    return file;
   }
 
   private static Path topOf(Path workspace) {

@@ -19,9 +19,17 @@ final class Workspace {
           "(?i).*\\.(?:pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|kdbx|ppk|gpg|asc|ovpn|env|tfvars"
               + "|tfstate(?:\\.backup)?|tfvars\\.json)"
               + "|id_(?:rsa|dsa|ecdsa|ed25519).*|.*_(?:rsa|dsa|ecdsa|ed25519)|_netrc|htpasswd|kubeconfig"
-              + "|(?:.*[-_.])?(?:credentials?|secrets?|service[-_]?account(?:[-_]?key)?)"
-              + "(?:\\.(?:json|ya?ml|toml|ini|txt|xml|csv|properties|conf))?"
-              + "|client_secret.*\\.json|(?:auth|tokens?)\\.json");
+              + "|auth\\.json");
+
+  /** Source code and documents may be about credentials. Data that is named for them holds them. */
+  private static final Pattern DATA_FILE =
+      Pattern.compile("(?i)[^.]*|.*\\.(?:json|ya?ml|toml|ini|txt|xml|csv|properties|conf|cfg)");
+
+  private static final Pattern NAMED_FOR_CREDENTIALS =
+      Pattern.compile(
+          "(?i)(?:^|/)(?:secrets?|credentials?)/"
+              + "|(?<![a-z])(?:credential|secret|token|pgpass|pass(?:wor)?d|service[-_]?account(?:key)?"
+              + "|(?:api|access|private)[-_]?key)s?(?![a-z])[^/]*$");
 
   /** Why a file may not be read; the model is told. */
   static final class Refusal extends Exception {
@@ -76,7 +84,9 @@ final class Workspace {
       }
     }
     String name = COPY_SUFFIX.matcher(file.getFileName().toString()).replaceFirst("");
-    if (KEY_FILE.matcher(name).matches()) {
+    if (KEY_FILE.matcher(name).matches()
+        || (DATA_FILE.matcher(name).matches()
+            && NAMED_FOR_CREDENTIALS.matcher(root.relativize(file).toString()).find())) {
       throw new Refusal("files of that name hold keys.");
     }
     if (GitIgnore.covers(root, file, home)) {

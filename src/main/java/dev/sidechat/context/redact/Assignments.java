@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
 /** Values given to a name that stands for a credential, in code, settings, headers or prose. */
 final class Assignments {
   /** As in {@code name: DB_PASSWORD, value: …} and {@code key="ApiKey" value="…"}. */
-  private static final Pattern PAIR = Pattern.compile("[^:=]{0,40}?value\\\\?\"?[:=] *");
+  private static final Pattern PAIR =
+      Pattern.compile("[^:=]{0,40}?(?:[vV]alue|default)\\\\?\"? *[:=] *");
 
-  /** What leads to a value that is indented on the next line. */
-  private static final Pattern NEXT_LINE = Pattern.compile("(?:[|>]-?)?(?:\\r?\\n|\\\\n) {1,32}");
+  /** What leads to a value on the next line. */
+  private static final Pattern NEXT_LINE =
+      Pattern.compile("(?:[|>]-?)?(?:\\r?\\n|\\\\n)[ \\t]{0,32}");
+
+  /** A type that stands between a name and its value. */
+  private static final Pattern TYPE =
+      Pattern.compile("(?:&(?:'static )?)?[\\w.\\[\\]<>?]++(?: \\| \\w++)? += ");
 
   private static final Pattern IS = Pattern.compile("\\\\?[\"']? *(?::?=|:) *");
 
@@ -113,7 +119,7 @@ final class Assignments {
     int value = Chars.skipSpaces(text, bold ? afterSeparator + 2 : afterSeparator);
     char first = Chars.at(text, afterSeparator);
     if (first == '=' || first == ':') {
-      return null;
+      return kind == Kind.PASSWORD ? Generated.at(text, afterSeparator) : null;
     }
     Span listed =
         Chars.isQuote(Chars.at(text, value)) || Chars.endOfMatch(BEFORE_ITEM, text, value) < 0
@@ -123,16 +129,17 @@ final class Assignments {
       return listed;
     }
     boolean colon = afterSeparator == separator + 1 && text.charAt(separator) == ':';
-    if (colon) {
-      int below = Chars.endOfMatch(NEXT_LINE, text, value);
-      if (below > 0) {
-        return Values.read(text, below, name, kind, Place.PROSE);
-      }
-      // A type may stand between a name and its value.
-      int equals = Chars.skipSpaces(text, Chars.endOfName(text, value));
-      if (equals > value && text.startsWith("= ", equals) && text.charAt(equals - 1) == ' ') {
-        return Values.read(text, equals + 2, name, kind, Place.CODE);
-      }
+    int below = Chars.endOfMatch(NEXT_LINE, text, value);
+    if (below > 0) {
+      // After an empty setting comes the next one.
+      boolean wrapped = Values.skipOpeningQuote(text, below) > below;
+      return (colon && Chars.endOfMatch(IS, text, Chars.endOfName(text, below)) < 0) || wrapped
+          ? Values.read(text, below, name, kind, colon ? Place.PROSE : Place.CODE)
+          : null;
+    }
+    int typed = colon ? Chars.endOfMatch(TYPE, text, value) : -1;
+    if (typed > 0) {
+      return Values.read(text, typed, name, kind, Place.CODE);
     }
     if (first != ' ' && !colon && (name.startsWith("--") || Chars.at(text, start - 1) == ';')) {
       return value(text, value, name, kind, Place.ARGUMENT);

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** The character tests that the rules share. Credentials are ASCII, passwords apart. */
 final class Chars {
-  private static final int MATCH_REACH = 80;
+  private static final int MATCH_REACH = 120;
   private static final int LINE_REACH = 200;
 
   private Chars() {}

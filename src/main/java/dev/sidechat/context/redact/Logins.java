@@ -9,6 +9,10 @@ final class Logins {
   private static final Pattern ESCAPED_SLASHES = Pattern.compile(":(?:\\\\+/){2}");
   private static final Pattern HEADER_VALUE = Pattern.compile(": *|\\\\?[\"']: *\\\\?[\"']");
 
+  /** Up to the string that ends a call's arguments, after at least one other. */
+  private static final Pattern LAST_ARGUMENT =
+      Pattern.compile("=?\\((?:[^(),\\n]++, *+){1,2}(?=\\\\?[\"'])");
+
   private Logins() {}
 
   /** The credential that the name from {@code start} to {@code end} introduces. */
@@ -24,6 +28,12 @@ final class Logins {
     if (isCookieHeader(text, start, end)) {
       int value = Chars.endOfMatch(HEADER_VALUE, text, end);
       return value < 0 ? null : cookies(text, value);
+    }
+    if ((next == '(' || next == '=') && takesLogin(text, start, end)) {
+      int password = Chars.endOfMatch(LAST_ARGUMENT, text, end);
+      return password < 0
+          ? null
+          : Values.read(text, password, "password", Names.Kind.PASSWORD, Values.Place.PROSE);
     }
     if (next == ':') {
       return afterColon(text, start, end);
@@ -41,6 +51,13 @@ final class Logins {
       return Values.argument(text, end + " by ".length());
     }
     return null;
+  }
+
+  /** As in {@code auth=("user", "…")} and {@code login("user", "…")}. */
+  private static boolean takesLogin(String text, int start, int end) {
+    return Chars.is(text, end - 4, end, "auth")
+        || Chars.is(text, start, end, "login")
+        || Chars.is(text, start, end, "getConnection");
   }
 
   /** OpenSSL's {@code -passin pass:…}, and the {@code user:…@tcp(host)} of Go's MySQL driver. */

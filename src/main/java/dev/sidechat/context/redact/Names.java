@@ -35,7 +35,7 @@ final class Names {
     add(
         Kind.PASSWORD,
         "password passwd passphrase passwort requirepass storepass keypass _pass pwd _pw");
-    add(Kind.PASSWORD, "mnemonic seed_phrase senha");
+    add(Kind.PASSWORD, "mnemonic seed_phrase senha psk secretstring");
     add(Kind.TOKEN, "token secret authorization credential credentials _auth _pat secret_key_base");
     for (String owner : KEY_OWNERS) {
       add(Kind.TOKEN, owner + "key " + owner + "_key " + owner + "-key");

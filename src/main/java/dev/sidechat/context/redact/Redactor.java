@@ -29,9 +29,13 @@ public final class Redactor {
 
   /** Reads the whole text once, so that no later cut can show part of a credential. */
   public static Redactor of(String text) {
+    return new Redactor(text, List.copyOf(Uncoloured.find(text, Redactor::findAll)));
+  }
+
+  private static List<Span> findAll(String text) {
     Span alone = Tokens.alone(text);
     if (alone != null) {
-      return new Redactor(text, List.of(alone));
+      return List.of(alone);
     }
     List<Span> secrets = new ArrayList<>();
     int done = 0;
@@ -51,7 +55,7 @@ public final class Redactor {
         at = Math.max(end, done);
       }
     }
-    return new Redactor(text, List.copyOf(secrets));
+    return secrets;
   }
 
   private static @Nullable Span find(String text, int start, int end, int done) {

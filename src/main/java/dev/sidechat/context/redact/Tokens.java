@@ -83,7 +83,7 @@ final class Tokens {
     return isToken ? new Span(0, end) : null;
   }
 
-  /** A terminal colour or a percent escape runs into the token that follows it. */
+  /** A percent escape, or what is left of a terminal colour, runs into the token after it. */
   private static boolean isAfterCode(String text, int at) {
     return Chars.at(text, at - 3) == '%'
         || (text.charAt(at - 1) == 'm' && Chars.isDigit(Chars.at(text, at - 2)));
@@ -149,6 +149,11 @@ final class Tokens {
       if (!Chars.isUpper(Chars.at(text, i)) && !Chars.isDigit(Chars.at(text, i))) {
         return start;
       }
+    }
+    // In AWS's own download, the secret is the next column.
+    int secret = Chars.at(text, end) == ',' ? Chars.endOfRun(text, end + 1, "/+") : end;
+    if (secret == end + 41) {
+      return secret;
     }
     return Chars.isAlphanumeric(Chars.at(text, end)) ? start : end;
   }

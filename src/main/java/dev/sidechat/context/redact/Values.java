@@ -26,11 +26,18 @@ final class Values {
   /** A value this long is judged by its start. */
   private static final int LOOK_AHEAD = 256;
 
-  private static final List<String> REFERENCES = List.of("#{", "./", "http://", "https://", "env:");
+  private static final List<String> REFERENCES =
+      List.of("#{", "./", "http://", "https://", "env:", "your-", "your_", "YOUR_");
 
   /** Without one of these, {@code NAME=a.b} is a line of a .env file and not of a program. */
   private static final Pattern CODE_IN_SETTING =
       Pattern.compile("[(\\[<]|,$|(?i)[.:]\\w*(?:pass|pw|token|secret|key)");
+
+  /** The line before, or this one, has opened or continued the fields or arguments of some code. */
+  private static final Pattern IN_A_LIST =
+      Pattern.compile("[,{(](?:\\s|\\\\[nrt]|\\d+[\\t→]|\\+)*+[\\w.-]+[:=] ?$");
+
+  private static final Pattern VERSION = Pattern.compile("[\\^~]?\\d+\\.\\d+\\.\\d+(?:-[\\w.]+)?");
 
   /** No language has these in the middle of a name. */
   private static final Pattern NO_VARIABLE = Pattern.compile("\\w+[@#!$%^]+\\w[\\w@#!$%^*]*");
@@ -38,10 +45,10 @@ final class Values {
   private static final Set<String> KEYWORDS =
       Set.of(
           """
-          any bool boolean bytes empty false hashed hidden include input int invalid missing nil \
-          none null number omit optional passwd password plain plaintext read required \
-          same-origin secret str string text token true uint8array undefined unknown value write \
-          yes\
+          any bool boolean bytes done empty expired failed false function hashed hidden include \
+          input int invalid missing nil none null number omit optional passed passwd password \
+          plain plaintext read required reset same-origin secret str string string! text \
+          token true uint8array undefined unknown value write yes\
           """
               .split(" "));
 
@@ -51,6 +58,10 @@ final class Values {
   static @Nullable Span read(String text, int from, String name, Kind kind, Place place) {
     int start = skipOpeningQuote(text, from);
     boolean quoted = start > from;
+    Span generated = kind == Kind.PASSWORD && !quoted ? Generated.at(text, start) : null;
+    if (generated != null) {
+      return generated;
+    }
     boolean environment = isEnvironmentName(name);
     // People put any punctuation into a password, and a shell variable ends only at a space.
     String stops =
@@ -69,12 +80,12 @@ final class Values {
     boolean literal =
         switch (place) {
           case ARGUMENT -> true;
-          case SETTING -> quoted || environment || standsAlone(text, end, value);
+          case SETTING -> quoted || environment || standsAlone(text, start, end);
           case CODE -> quoted || NO_VARIABLE.matcher(value).matches();
           case STATEMENT -> quoted && kind == Kind.PASSWORD;
           case PROSE -> false;
         };
-    if (!isCredential(value, kind, literal, environment)
+    if (!isCredential(value, kind, literal, environment || (quoted && isSecretKey(name, kind)))
         || (kind != Kind.PASSWORD && spells(name, value))) {
       return null;
     }
@@ -83,9 +94,18 @@ final class Values {
         start, quoted ? endOfQuoted(text, start, all) : endOfBare(text, start, all, stops));
   }
 
+  /** People make these up, so they may be plain words, which a token seldom is. */
+  private static boolean isSecretKey(String name, Kind kind) {
+    return kind == Kind.TOKEN && name.toLowerCase(Locale.ROOT).contains("secret");
+  }
+
   /** As in {@code REFRESH_TOKEN = "refresh_token"}. */
   private static boolean spells(String name, String value) {
-    return name.toLowerCase(Locale.ROOT).endsWith(value.toLowerCase(Locale.ROOT).replace('-', '_'));
+    return letters(name).endsWith(letters(value)) || value.endsWith("/" + name);
+  }
+
+  private static String letters(String name) {
+    return name.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
   }
 
   /** The value there, which is known to be a credential unless it is a placeholder. */
@@ -129,6 +149,7 @@ final class Values {
     }
     return value.contains("${")
         || value.contains("](")
+        || VERSION.matcher(value).matches()
         || REFERENCES.stream().anyMatch(value::startsWith)
         || value.chars().allMatch(c -> "*xX.…•".indexOf(c) >= 0)
         || KEYWORDS.contains(value.toLowerCase(Locale.ROOT));
@@ -150,7 +171,12 @@ final class Values {
     if (Chars.isDigit(value.charAt(0)) || (hasDigit(path) && Chars.looksRandom(value, 0, end))) {
       return false;
     }
-    boolean member = path.indexOf('.') > 0 && !path.endsWith(".") && end >= value.length() - 1;
+    int dot = path.indexOf('.');
+    boolean member =
+        dot > 0
+            && !path.endsWith(".")
+            && !Chars.isDigit(path.charAt(dot + 1))
+            && end >= value.length() - 1;
     return member || path.contains("::") || "([<".indexOf(Chars.at(value, end)) >= 0;
   }
 
@@ -158,12 +184,19 @@ final class Values {
     return value.chars().anyMatch(Character::isDigit);
   }
 
-  /** Whether a bare value fills its line and is not spelled like a variable. */
-  private static boolean standsAlone(String text, int end, String value) {
+  /** Whether a bare value fills its line, and is neither a type nor a variable in a list. */
+  private static boolean standsAlone(String text, int start, int end) {
+    String value = text.substring(start, end);
+    if ("\r\n\\&".indexOf(Chars.at(text, end)) < 0 && !text.startsWith(" #", end)) {
+      return false;
+    }
     boolean identifier =
         value.chars().allMatch(c -> Chars.isLower((char) c) || Chars.isUpper((char) c) || c == '_')
             && (value.indexOf('_') >= 0 || isMixedCase(value));
-    return !identifier && "\r\n\\&".indexOf(Chars.at(text, end)) >= 0;
+    return !identifier
+        || !(Chars.isUpper(value.charAt(0))
+            || text.startsWith("= ", start - 2)
+            || IN_A_LIST.matcher(text.substring(Math.max(0, start - 120), start)).find());
   }
 
   /** A label or an error message, such as "Password is required". */
@@ -204,7 +237,7 @@ final class Values {
     return end;
   }
 
-  private static int endOfBare(String text, int start, int limit, String stops) {
+  static int endOfBare(String text, int start, int limit, String stops) {
     int end = start;
     for (; end < limit; end++) {
       char c = text.charAt(end);

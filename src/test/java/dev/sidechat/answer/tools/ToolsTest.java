@@ -125,6 +125,8 @@ class ToolsTest {
         "src/keep.log",
         "local.md",
         "src/secrets.py",
+        "tokenizer.json",
+        "password-reset.md",
         "src/dist/a.js",
         "src/../a b.md"
       })
@@ -149,6 +151,12 @@ class ToolsTest {
         "tls/server.pem.bak",
         "app.env.local",
         "credentials.json",
+        "credentials-prod.json",
+        "secrets/postgres",
+        "secrets.prod.yaml",
+        "token.txt",
+        "api_key",
+        "admin_accessKeys.csv",
         "debug.log",
         "scratch.txt",
         "src/deep/local.yml",
@@ -174,7 +182,8 @@ class ToolsTest {
 
   @Test
   void theUsersOwnIgnoreFileCounts(@TempDir Path home) throws IOException {
-    Files.writeString(home.resolve(".gitconfig"), "[core]\n\texcludesFile = ~/ignored\n");
+    Files.writeString(home.resolve(".gitconfig"), "[include]\n\tpath = more\n");
+    Files.writeString(home.resolve("more"), "[core]\n\texcludesFile = ~/ignored\n");
     Files.writeString(home.resolve("ignored"), "diary.md\n");
     assertThatThrownBy(() -> Workspace.at(workspace, home).admit("diary.md"))
         .hasMessageContaining("git ignores it");

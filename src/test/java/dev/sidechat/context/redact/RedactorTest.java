@@ -79,6 +79,17 @@ class RedactorTest {
         "| API key | `§` |",
         "The token for the staging box is §",
         "GITHUB_TOKEN_RO=§",
+        "const apiKey =\n  '§';",
+        "const API_KEY: &str = \"§\";",
+        "\u001b[01;31m\u001b[KDB_PASSWORD\u001b[m\u001b[K=§",
+        "\u001b[34;1m\"apiKey\"\u001b[0m: \u001b[32m\"§\"\u001b[0m",
+        "{\"SecretString\": \"§\"}",
+        "{\"ParameterKey\":\"DBPassword\",\"ParameterValue\":\"§\"}",
+        "variable \"db_password\" {\n  default = \"§\"\n}",
+        "get(url, auth=('admin', '§'))",
+        "smtp.login(\"me\", \"§\")",
+        "AKIAABCDEFGHIJKLMNOP,§ab/c",
+        "Password:\n§",
         "apiKeys: ['§', '§']",
         "{\"tokens\": [\n  \"§\",\n  \"§\"\n]}",
         "api_keys:\n  - §\n  - §",
@@ -151,6 +162,10 @@ class RedactorTest {
         "     3\tpassword = §\n",
         "+smtp_password = §\n",
         "    password = §@home\n",
+        "user: app\n  password: §Now\n",
+        "  password: §_now # for now\n",
+        "password: §.2024\n",
+        "app.secret_key = 'my-§'",
         "echo § | sudo -S ls",
         "echo -n '§' | helm registry login --password-stdin",
         "echo \"root:§\" | chpasswd",
@@ -177,6 +192,20 @@ class RedactorTest {
         "password = args.password\n",
         "password = first if first else second\n",
         "MAX_TOKENS=100000000",
+        "save({\n  name,\n  password: hashedPassword\n})",
+        "connect(\n    password=db_password\n)",
+        "password: SecretStr\n",
+        "password: String!\n",
+        "password: z.string().min(8).regex(A1),",
+        "passphrase: z.ZodUnion<[z.ZodString, z.ZodNull]>;",
+        "clientSecret: \"client_secret\",",
+        "password: dto.newPwd2,",
+        "password=os.getEnv(\"X\")",
+        "DB_PASSWORD=\nDB_HOST=db1.internal",
+        "\"generate-password\": \"^1.7.1\"",
+        "SET_TOKEN = \"auth/SET_TOKEN\"",
+        "test_reset_password: FAILED\n",
+        "login(user, 'remember')",
         "tokens = ['alpha', 'beta2']",
         "keys: [id, name]",
         "secrets:\n  - db_password",
@@ -252,6 +281,27 @@ class RedactorTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"DB_PASSWORD=", "  password: ", "db.password=", "the password is "})
+  void removesNearlyEveryGeneratedPasswordWhateverItsPunctuation(String lead) {
+    String alphabet =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!@#$%^&*()-_=+[]{}<>:?;,";
+    Random random = new Random(9);
+    int shown = 0;
+    for (int round = 0; round < 1000; round++) {
+      StringBuilder password = new StringBuilder();
+      random.ints(16, 0, alphabet.length()).forEach(at -> password.append(alphabet.charAt(at)));
+      shown += Redactor.redact(lead + password + "\n").contains(password.substring(8)) ? 1 : 0;
+    }
+    assertThat(shown).isLessThan(20);
+  }
+
+  @Test
+  void coloursAroundACredentialStay() {
+    assertThat(Redactor.redact("\u001b[1mpassword\u001b[0m: \u001b[32m'a1\u001b[Kb2'\u001b[0m ok"))
+        .isEqualTo("\u001b[1mpassword\u001b[0m: \u001b[32m'[redacted]'\u001b[0m ok");
+  }
+
   @Test
   void noSliceShowsPartOfACredential() {
     String text = "a ghp_" + RANDOM + " b token=" + RANDOM + " c";
@@ -288,6 +338,9 @@ class RedactorTest {
         "a_1=",
         "-p ",
         "echo a|",
+        "\u001b[0mtoken=",
+        "password=aB(1",
+        "auth=(a,",
         "htpasswd -b ",
         "tokens=[",
         "password = a\n",
@@ -317,6 +370,8 @@ class RedactorTest {
             "-u ",
             "curl ",
             "echo ",
+            "\u001b[1m",
+            "auth(",
             "|chpasswd",
             "htpasswd -b a ",
             "s=[",
