@@ -2,6 +2,9 @@ package dev.sidechat.context;
 
 import dev.sidechat.context.Excerpt.Part;
 import dev.sidechat.context.search.Hit;
+import dev.sidechat.context.search.Passages;
+import dev.sidechat.context.status.Landmarks;
+import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.session.Message;
 import dev.sidechat.session.Role;
 import java.util.ArrayList;
@@ -21,6 +24,7 @@ final class Matches {
   private static final int MAX_REFUSALS = 8;
   private static final int CALL_BYTES = 160;
   private static final int RESULT_BYTES = 600;
+  private static final int CHOICE_LENGTH = 32;
 
   /** A passage of tool output, equal to any with the same text. It hashes only a sample of that. */
   private record Output(String text, int start, int length) {
@@ -51,12 +55,16 @@ final class Matches {
     this.dossier = dossier;
   }
 
-  /** Neither a file that was read twenty times nor one long log may crowd out the rest. */
+  /**
+   * Neither the files that were read, nor one read twenty times, nor one long log may crowd out the
+   * rest.
+   */
   static void add(Sheet sheet, Dossier dossier, List<Hit> hits) {
     Matches matches = new Matches(sheet, dossier);
     Set<Output> outputs = new HashSet<>();
     Map<Integer, Integer> passagesByMessage = new HashMap<>();
     List<Hit> later = new ArrayList<>();
+    int roomForFiles = sheet.room() / 3;
     for (Hit hit : hits) {
       if (matches.refusals == MAX_REFUSALS || sheet.room() < Sheet.MIN_USEFUL_BYTES) {
         return;
@@ -66,8 +74,12 @@ final class Matches {
           && !outputs.add(new Output(message.text(), hit.start(), hit.end() - hit.start()))) {
         continue;
       }
-      if (passagesByMessage.merge(hit.message(), 1, Integer::sum) <= MAX_PASSAGES_OF_A_MESSAGE) {
+      boolean file = Passages.isFile(message);
+      if (passagesByMessage.merge(hit.message(), 1, Integer::sum) <= MAX_PASSAGES_OF_A_MESSAGE
+          && (!file || roomForFiles > 0)) {
+        int before = sheet.room();
         matches.add(hit);
+        roomForFiles -= file ? before - sheet.room() : 0;
       } else if (hit.own() > 0) {
         later.add(hit);
       }
@@ -90,9 +102,23 @@ final class Matches {
     if (call >= 0 && sheet.room() > RESULT_BYTES) {
       sheet.addFrom(call, 0, CALL_BYTES);
     }
-    int result = generous ? dossier.landmarks().resultOf(hit.message()) : -1;
-    if (result >= 0) {
-      sheet.addEnds(result, RESULT_BYTES);
+    if (generous || (hit.own() > 0 && sheet.room() > RESULT_BYTES)) {
+      addOutcome(hit.message(), generous);
+    }
+  }
+
+  /** What a command printed, or the few words with which the user took up a proposal. */
+  private void addOutcome(int message, boolean generous) {
+    Landmarks landmarks = dossier.landmarks();
+    int next = message + 1;
+    if (landmarks.is(Mark.REPLY, message)) {
+      if (landmarks.is(Mark.REQUEST, next)
+          && dossier.transcript().get(next).text().length() <= CHOICE_LENGTH) {
+        sheet.addWhole(next);
+      }
+    } else if ((generous || landmarks.is(Mark.COMMAND, message))
+        && landmarks.resultOf(message) >= 0) {
+      sheet.addEnds(landmarks.resultOf(message), generous ? RESULT_BYTES : RESULT_BYTES / 2);
     }
   }
 }

@@ -1,9 +1,14 @@
 package dev.sidechat.context;
 
 import dev.sidechat.context.search.Query;
+import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.text.Utf8;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what to search for: a question's words and, with less weight, those that it leans on. */
@@ -32,14 +37,64 @@ final class Queries {
           "요약",
           "итог");
 
+  /** A question about several messages of a kind, or about one by its place among them. */
+  private static final Map<Mark, List<String>> INVENTORY_WORDS =
+      new EnumMap<>(
+          Map.of(
+              Mark.ERROR,
+                  List.of(
+                      "errors",
+                      "failures",
+                      "first error",
+                      "error before",
+                      "previous error",
+                      "earlier error"),
+              Mark.EDIT, List.of("files", "edits", "changes"),
+              Mark.COMMAND, List.of("commands", "run any", "first command")));
+
+  private static final Pattern REF = Pattern.compile("(?:#|\\bmessage )(\\d{1,9})\\b");
+  private static final int MAX_REFS = 4;
+
   private Queries() {}
+
+  /** The kinds of message that the question wants listed. */
+  static List<Mark> inventories(Inquiry inquiry) {
+    String start = start(inquiry);
+    List<Mark> marks = new ArrayList<>();
+    INVENTORY_WORDS.forEach(
+        (mark, words) -> {
+          if (containsAny(start, words)) {
+            marks.add(mark);
+          }
+        });
+    return marks;
+  }
+
+  /** The indexes of the messages that it names, as in "what does #41 mean?". They may not exist. */
+  static List<Integer> named(Inquiry inquiry) {
+    String start = start(inquiry);
+    return start.contains("#") || start.contains("message ")
+        ? REF.matcher(start)
+            .results()
+            .limit(MAX_REFS)
+            .map(ref -> Integer.parseInt(ref.group(1)) - 1)
+            .toList()
+        : List.of();
+  }
 
   /** Such a question is about the whole session, whatever its words happen to match. */
   static boolean asksForOverview(Inquiry inquiry) {
-    String start = Utf8.head(inquiry.question(), 200).toLowerCase(Locale.ROOT);
-    for (String word : OVERVIEW_WORDS) {
-      if (start.contains(word)) {
-        return inquiry.selection() == null;
+    return inquiry.selection() == null && containsAny(start(inquiry), OVERVIEW_WORDS);
+  }
+
+  private static String start(Inquiry inquiry) {
+    return Utf8.head(inquiry.question(), 200).toLowerCase(Locale.ROOT);
+  }
+
+  private static boolean containsAny(String text, List<String> words) {
+    for (String word : words) {
+      if (text.contains(word)) {
+        return true;
       }
     }
     return false;

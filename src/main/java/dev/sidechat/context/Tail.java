@@ -42,6 +42,11 @@ final class Tail {
     if (inquiry.selection() != null) {
       needSurroundings(inquiry.selection());
     }
+    for (int named : Queries.named(inquiry)) {
+      need(named, 0, budget / 12);
+      need(named - 1, 0, budget / 48);
+      need(named + 1, 0, budget / 48);
+    }
     addNeeds();
     addRecent(RECENT_MESSAGES, budget / 32, Math.min(budget / 7, sheet.room() / 3));
     addWhatTheHeadMissed();
@@ -50,6 +55,11 @@ final class Tail {
     }
     if (Queries.asksForOverview(inquiry)) {
       Outline.addTurns(sheet, dossier, sheet.room() * (hits.isEmpty() ? 3 : 2) / 4);
+    }
+    List<Mark> kinds = Queries.inventories(inquiry);
+    int share = sheet.room() * 2 / 5 / Math.max(1, kinds.size());
+    for (Mark kind : kinds) {
+      Inventory.add(sheet, dossier, kind, share);
     }
     Matches.add(sheet, dossier, hits);
     Outline.addTurns(sheet, dossier, sheet.room() / 2);

@@ -54,10 +54,11 @@ final class English {
    */
   private static final String RELATED =
 """
-remov delet: remov delet drop,pick choos decid decis: chose decid pick went,\
+remov delet: remov delet drop rm,pick choos decid decis: chose decid pick went,\
 databas db: postgr postgresql mysql sqlite mongodb,refus: econnrefus,timeout: etimedout deadlin,\
 permiss: eacc eperm forbidden,memori: oom heap,crash: panic segfault fatal,\
-upgrad bump: upgrad bump,disabl: disabl off,rule constraint: never must,\
+upgrad bump: upgrad bump,disabl: disabl off skip,port url address: localhost listen,\
+rule constraint: never must,\
 limit cap: limit cap maximum,revert undo: revert rollback,deploi: releas rollout,\
 renam: move,deadlin: due,cost price: cost price\
 """;

@@ -19,11 +19,22 @@ public final class Index {
     this.segments = segments;
   }
 
-  /** The best passages, best first. They may be of a later or a rewound state of the session. */
+  /**
+   * The best passages, best first. They may be of a later or a rewound state of the session.
+   * Corrections of mistyped words are added to the query.
+   */
   public List<Hit> search(Passages passages, Query query, int limit) {
     if (query.size() == 0 || passages.count() == 0) {
       return List.of();
     }
+    Occurrences[] found = findAll(passages, query);
+    if (query.correct(found, passages.transcript())) {
+      found = findAll(passages, query);
+    }
+    return new Ranking(passages, query, found).best(limit);
+  }
+
+  private Occurrences[] findAll(Passages passages, Query query) {
     List<Segment> valid = validFor(passages);
     Occurrences[] found = new Occurrences[query.size()];
     for (int term = 0; term < found.length; term++) {
@@ -32,7 +43,7 @@ public final class Index {
     if (end(valid) < passages.transcript().size()) {
       new Scan(passages, query, found).readFrom(end(valid));
     }
-    return new Ranking(passages, query, found).best(limit);
+    return found;
   }
 
   /**

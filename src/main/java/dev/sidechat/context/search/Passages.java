@@ -12,7 +12,7 @@ import java.util.BitSet;
  */
 public final class Passages {
   public static final Passages NONE =
-      new Passages(Transcript.EMPTY, new int[1], new short[0], new BitSet());
+      new Passages(Transcript.EMPTY, new int[1], new short[0], new BitSet(), new float[0]);
 
   private static final int USUAL_LENGTH = 480;
 
@@ -23,13 +23,16 @@ public final class Passages {
 
   private final short[] lengths;
   private final BitSet spoken;
+  private final float[] priors;
   private final long characters;
 
-  private Passages(Transcript transcript, int[] first, short[] lengths, BitSet spoken) {
+  private Passages(
+      Transcript transcript, int[] first, short[] lengths, BitSet spoken, float[] priors) {
     this.transcript = transcript;
     this.first = first;
     this.lengths = lengths;
     this.spoken = spoken;
+    this.priors = priors;
     this.characters = charactersFrom(0);
   }
 
@@ -42,24 +45,43 @@ public final class Passages {
     }
     short[] newLengths = Arrays.copyOf(lengths, newFirst[next.size()]);
     BitSet newSpoken = spoken.get(0, first[same]);
+    float[] newPriors = Arrays.copyOf(priors, newLengths.length);
     for (int m = same; m < next.size(); m++) {
       Message message = next.get(m);
       int length = message.text().length() / (newFirst[m + 1] - newFirst[m]) + 1;
       Arrays.fill(newLengths, newFirst[m], newFirst[m + 1], (short) length);
+      Arrays.fill(newPriors, newFirst[m], newFirst[m + 1], priorOf(message));
       if (message.role() != Role.TOOL_CALL && message.role() != Role.TOOL_RESULT) {
         newSpoken.set(newFirst[m], newFirst[m + 1]);
       }
     }
-    return new Passages(next, newFirst, newLengths, newSpoken);
+    return new Passages(next, newFirst, newLengths, newSpoken, newPriors);
+  }
+
+  /**
+   * Most of a session is tool output, and most of that is files, in which any common word occurs.
+   * Most questions are about what was said and done.
+   */
+  private static float priorOf(Message message) {
+    return message.role() != Role.TOOL_RESULT ? 1 : isFile(message) ? 0.5f : 0.8f;
+  }
+
+  /** Whether the message is the content of a file that the agent read. */
+  public static boolean isFile(Message message) {
+    String tool = message.tool();
+    return message.role() == Role.TOOL_RESULT
+        && !message.isError()
+        && tool != null
+        && (tool.regionMatches(true, 0, "read", 0, 4) || tool.regionMatches(true, 0, "view", 0, 4));
   }
 
   public long heapBytes() {
-    return 128 + 4L * first.length + 3L * lengths.length;
+    return 128 + 4L * first.length + 7L * lengths.length;
   }
 
   /** Serves only {@link #at}. */
   Passages withoutText() {
-    return new Passages(Transcript.EMPTY, first, lengths, spoken);
+    return new Passages(Transcript.EMPTY, first, lengths, spoken, priors);
   }
 
   Transcript transcript() {
@@ -90,6 +112,11 @@ public final class Passages {
   /** Whether the user or the agent said it, as opposed to tool traffic. */
   boolean isSpoken(int passage) {
     return spoken.get(passage);
+  }
+
+  /** How likely its kind of message is to hold an answer, up to 1. */
+  float prior(int passage) {
+    return priors[passage];
   }
 
   /** -1 if there is none. */

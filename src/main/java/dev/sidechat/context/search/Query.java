@@ -1,11 +1,14 @@
 package dev.sidechat.context.search;
 
+import dev.sidechat.session.Transcript;
 import dev.sidechat.text.Utf8;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,6 +29,9 @@ public final class Query {
   private static final Pattern NAME =
       Pattern.compile("\\b(?:[A-Z]{1,8}-?\\d{3,8}|[A-Za-z]{1,40}(?:[A-Z]|_[a-z])\\w{2,40})\\b");
 
+  private static final int MAX_CHECKED_WORDS = 12;
+  private static final int MAX_CORRECTIONS = 3;
+  private static final float WEIGHT_OF_A_CORRECTION = 0.7f;
   private static final int FILTER_MASK = 4095;
 
   /** The start of a word, or one character of a script without spaces. */
@@ -37,6 +43,9 @@ public final class Query {
 
   /** The low bits of the terms' ids, which rule out most words of a session at once. */
   private final BitSet filter = new BitSet(FILTER_MASK + 1);
+
+  /** The question's own words that could be mistyped, by their first term. */
+  private final Map<Integer, String> typed = new LinkedHashMap<>();
 
   private int words;
   private int limit;
@@ -90,6 +99,22 @@ public final class Query {
     return index;
   }
 
+  /** Adds what the words that occur nowhere may have been meant as; false if there is nothing. */
+  boolean correct(Occurrences[] found, Transcript transcript) {
+    int before = terms.size();
+    int tried = 0;
+    for (Map.Entry<Integer, String> word : typed.entrySet()) {
+      int term = indexOf(word.getKey());
+      if (term >= 0 && found[term].size() == 0 && tried++ < MAX_CORRECTIONS) {
+        String meant = Spelling.correct(word.getValue(), transcript);
+        if (meant != null) {
+          add(meant, WEIGHT_OF_A_CORRECTION);
+        }
+      }
+    }
+    return terms.size() > before;
+  }
+
   private void addPaste(String text, float weight) {
     addWords(Utf8.tail(text.substring(text.lastIndexOf('\n') + 1), MAX_QUESTION_BYTES), weight);
     addWords(Utf8.head(text.lines().findFirst().orElse(""), MAX_QUESTION_BYTES), weight);
@@ -135,6 +160,9 @@ public final class Query {
         addTerm(first.toLowerCase(Locale.ROOT) + own.get(0), weight);
       }
       previousWord = word;
+      if (word.length() >= Spelling.SHORTEST && typed.size() < MAX_CHECKED_WORDS) {
+        typed.put(Terms.id(own.get(0)), word);
+      }
     }
   }
 

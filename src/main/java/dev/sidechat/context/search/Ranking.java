@@ -24,11 +24,7 @@ final class Ranking {
   private static final int REACH = 8;
   private static final int REACH_OF_TOOLS = 2;
 
-  /** Most of an agent's session is tool traffic, but most questions are about what was said. */
-  private static final float TOOL_TRAFFIC = 0.75f;
-
-  private static final float TOOL_TRAFFIC_WITHOUT_MATCH = 0.4f;
-
+  private static final float TOOL_TRAFFIC_WITHOUT_MATCH = 0.5f;
   private static final float NEWEST_BONUS = 0.1f;
 
   /**
@@ -186,8 +182,11 @@ final class Ranking {
     float bonus = NEWEST_BONUS / scores.length;
     for (int passage = 0; passage < scores.length; passage++) {
       if (scores[passage] > 0) {
-        float ofTools = own[passage] > 0 ? TOOL_TRAFFIC : TOOL_TRAFFIC_WITHOUT_MATCH;
-        scores[passage] *= (1 + bonus * passage) * (passages.isSpoken(passage) ? 1 : ofTools);
+        boolean bystander = own[passage] == 0 && !passages.isSpoken(passage);
+        scores[passage] *=
+            (1 + bonus * passage)
+                * passages.prior(passage)
+                * (bystander ? TOOL_TRAFFIC_WITHOUT_MATCH : 1);
         highest = scores[passage] > highest ? scores[passage] : highest;
       }
     }

@@ -12,6 +12,7 @@ final class Words {
   /** Longer runs are encoded data, which nobody asks for by its spelling. */
   private static final int MAX_WORD = 80;
 
+  private static final int MAX_COLOUR = 32;
   private static final char FIRST_UNSPACED = '\u0e00';
   private static final boolean[] ASCII_WORD = new boolean[128];
 
@@ -68,6 +69,8 @@ final class Words {
     }
     if (json && isEscaped(at)) {
       at++;
+    } else if (endsColour(at)) {
+      at = text.indexOf('m', at) + 1;
     }
     int start = at;
     for (; at < text.length() && isWordPart(text.charAt(at)); at++) {
@@ -88,6 +91,23 @@ final class Words {
     if (start < end && end - start <= MAX_WORD) {
       sink.word(text, start, end, start);
     }
+  }
+
+  /** Whether the run opens with the end of a terminal's colour code, as {@code ESC[1;31m} does. */
+  private boolean endsColour(int start) {
+    if (start < 2 || (text.charAt(start - 1) != '[' && text.charAt(start - 1) != ';')) {
+      return false;
+    }
+    int before = start - 1;
+    while (before > Math.max(0, start - MAX_COLOUR)
+        && "0123456789;".indexOf(text.charAt(before)) >= 0) {
+      before--;
+    }
+    int end = start;
+    while (end < text.length() && Character.isDigit(text.charAt(end))) {
+      end++;
+    }
+    return text.startsWith("\u001b[", before - 1) && text.startsWith("m", end);
   }
 
   /** In JSON, the n of a line break is no part of the word that follows it. */

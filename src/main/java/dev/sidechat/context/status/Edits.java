@@ -25,16 +25,10 @@ final class Edits {
 
   private static final Pattern BARE_PATH = Pattern.compile("[\\w~./\\\\:-]{0,256}\\.[a-zA-Z]\\w*");
 
-  /** The usual ways to write a file from a shell. */
-  private static final Pattern SHELL_WRITE =
-      Pattern.compile(
-          "\\b(?:cat +(?:<<-? ?\\S{1,40} +)?>>? *|sed -i\\S{0,8} [^\n]{1,400}? )['\"]?"
-              + "([\\w~./-]{1,256}\\.[a-zA-Z]\\w{0,8})['\"]? *(?=$|[\n;&|]|<<)");
-
   private Edits() {}
 
   static boolean isEdit(Message call) {
-    return isEditTool(call) || !writtenByShell(call).isEmpty();
+    return isEditTool(call) || !ShellWrites.of(call).isEmpty();
   }
 
   /** Whether the call is there only to edit, as opposed to a command that happens to. */
@@ -51,7 +45,7 @@ final class Edits {
 
   static List<String> paths(Message call) {
     if (!isEditTool(call)) {
-      return writtenByShell(call);
+      return ShellWrites.of(call);
     }
     JsonNode input = ToolInput.parse(call);
     String path = ToolInput.firstOf(input, ToolInput.PATH_FIELDS);
@@ -67,25 +61,6 @@ final class Edits {
       return bare.find() ? List.of(bare.group()) : List.of();
     }
     return paths;
-  }
-
-  /** Scratch files do not count, and neither do commands in the text of a here-document. */
-  private static List<String> writtenByShell(Message call) {
-    String text = call.text();
-    String command =
-        text.contains("sed -i") || text.contains("cat >") || text.contains("cat <<")
-            ? ToolInput.command(call)
-            : null;
-    if (command == null) {
-      return List.of();
-    }
-    int document = command.contains("<<") ? command.indexOf('\n', command.indexOf("<<")) : -1;
-    return SHELL_WRITE
-        .matcher(document < 0 ? command : command.substring(0, document))
-        .results()
-        .map(write -> write.group(1))
-        .filter(path -> !path.startsWith("/tmp/"))
-        .toList();
   }
 
   private static boolean containsAny(String name, List<String> words) {

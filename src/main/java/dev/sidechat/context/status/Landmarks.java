@@ -24,9 +24,11 @@ public final class Landmarks {
     CALL,
     /** A call that has a result. */
     ANSWERED,
-    /** A call whose result is an error. */
+    /** A call that did not do what it was for. */
     FAILED,
     EDIT,
+    /** A call that runs a shell command. */
+    COMMAND,
     /** A call that changes the to-do list, or its result. */
     PLAN,
     ERROR
@@ -152,7 +154,7 @@ public final class Landmarks {
 
   private void markCall(int index, Message call) {
     of(Mark.CALL).set(index);
-
+    of(Mark.COMMAND).set(index, ToolInput.isShell(call));
     if (Plan.isChangedBy(call)) {
       of(Mark.PLAN).set(index);
     } else if (Edits.isEdit(call)) {
@@ -165,7 +167,12 @@ public final class Landmarks {
     if (call >= 0) {
       callOfResult[index] = call;
       of(Mark.ANSWERED).set(call);
-      of(Mark.FAILED).set(call, result.isError());
+      Message input = transcript.get(call);
+      boolean failed = Errors.isFailure(input, result);
+      of(Mark.ERROR).set(index, failed);
+      // A here-document is written before the commands that follow it can fail.
+      boolean wrote = result.text().startsWith("Exit code") && input.text().contains("<<");
+      of(Mark.FAILED).set(call, result.isError() && !wrote);
       of(Mark.PLAN).set(index, is(Mark.PLAN, call));
     }
   }

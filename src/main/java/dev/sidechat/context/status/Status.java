@@ -5,7 +5,6 @@ import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.text.Lines;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +31,6 @@ public record Status(
   private static final int MAX_PENDING = 8;
   private static final int MAX_FILES = 30;
   private static final int MAX_EDITS_READ = 500;
-  private static final int ERROR_SEARCH_CHARACTERS = 256 * 1024;
-  private static final List<String> ERROR_WORDS =
-      List.of("error:", "fatal", "panic", "exception", "error ", "fail", "error");
 
   /** A redacted path, and the call that last edited it. */
   public record EditedFile(String path, int message) {}
@@ -52,7 +48,9 @@ public record Status(
         landmarks.last(Mark.REQUEST),
         lastEdit(landmarks, landmarks.transcript().size()),
         error,
-        sameErrors || error < 0 ? errorOffset : cause(landmarks.transcript().get(error).text()),
+        sameErrors || error < 0
+            ? errorOffset
+            : Errors.cause(landmarks.transcript().get(error).text()),
         pending(landmarks),
         sameErrors && landmarks.last(Mark.EDIT) < same ? files : files(landmarks),
         same > 0 && landmarks.last(Mark.PLAN) < same ? plan : Plan.of(landmarks));
@@ -87,18 +85,5 @@ public record Status(
     int turn = Math.max(landmarks.previous(Mark.REQUEST, acted), landmarks.last(Mark.SUMMARY));
     List<Integer> calls = landmarks.unanswered(turn, landmarks.transcript().size());
     return calls.stream().limit(MAX_PENDING).sorted().toList();
-  }
-
-  /** The start of the line that most plainly reports a failure. */
-  private static int cause(String output) {
-    int from = Math.max(0, output.length() - ERROR_SEARCH_CHARACTERS);
-    String end = output.substring(from).replace('İ', 'I').toLowerCase(Locale.ROOT);
-    for (String word : ERROR_WORDS) {
-      int at = end.indexOf(word);
-      if (at >= 0) {
-        return from + Math.max(end.lastIndexOf('\n', at) + 1, at - 160);
-      }
-    }
-    return 0;
   }
 }

@@ -38,6 +38,16 @@ public final class ToolInput {
     return Edits.isEditTool(call) ? null : firstOf(parse(call), List.of("command", "cmd"));
   }
 
+  /** Without parsing the input, since every call of a session is asked. */
+  static boolean isShell(Message call) {
+    String name = name(call);
+    return name.contains("bash")
+        || name.contains("shell")
+        || name.contains("exec")
+        || name.contains("command")
+        || name.contains("terminal");
+  }
+
   /** An input as a person would read it: the command, or else a line for each field. */
   public static String readable(Message call) {
     String command = command(call);

@@ -1,0 +1,63 @@
+package dev.sidechat.context.status;
+
+import dev.sidechat.session.Message;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a shell command writes in the usual ways. Scratch files do not count. */
+final class ShellWrites {
+  private static final List<String> SIGNS =
+      List.of("sed -i", "cat >", "cat <<", "echo ", "printf ", "tee ");
+
+  private static final String FILE = "['\"]?([\\w~./-]{1,256}\\.[a-zA-Z]\\w{0,8})['\"]?";
+
+  private static final Pattern WRITE =
+      Pattern.compile(
+          "(?:\\b(?:cat|echo|printf) [^\n;&|>]{0,400}+>>? *|\\btee (?:-a )?)"
+              + FILE
+              + "(?= *(?:$|[;&|<>]))");
+
+  /** Its files follow its script. */
+  private static final Pattern IN_PLACE =
+      Pattern.compile(
+          "\\bsed -i\\S{0,8} +(?:(?:-\\w|'') +){0,3}(?:'[^']*+'|\"[^\"]*+\"|\\S++)([^;&|]{1,2000})");
+
+  private static final Pattern ARGUMENT = Pattern.compile("(?<= )" + FILE + "(?= |$)");
+  private static final Pattern HERE_DOCUMENT = Pattern.compile("<<-? ?['\"]?(\\w{1,40})");
+
+  private ShellWrites() {}
+
+  static List<String> of(Message call) {
+    String command = mayWrite(call.text()) ? ToolInput.command(call) : null;
+    List<String> paths = new ArrayList<>();
+    @Nullable String documentEnd = null;
+    for (String line : command == null ? List.<String>of() : command.lines().toList()) {
+      if (documentEnd != null) {
+        documentEnd = line.strip().equals(documentEnd) ? null : documentEnd;
+        continue;
+      }
+      WRITE.matcher(line).results().forEach(write -> paths.add(write.group(1)));
+      IN_PLACE
+          .matcher(line)
+          .results()
+          .flatMap(sed -> ARGUMENT.matcher(sed.group(1)).results())
+          .forEach(file -> paths.add(file.group(1)));
+      Matcher document = HERE_DOCUMENT.matcher(line);
+      documentEnd = document.find() ? document.group(1) : null;
+    }
+    paths.removeIf(path -> path.startsWith("/tmp/") || path.endsWith(".log"));
+    return paths;
+  }
+
+  private static boolean mayWrite(String input) {
+    for (String sign : SIGNS) {
+      if (input.contains(sign)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
