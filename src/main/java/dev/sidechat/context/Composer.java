@@ -117,11 +117,14 @@ final class Composer {
         .append(Quoting.CLOSE_STATUS);
     List<Prompt.Pair> thread = new ArrayList<>(inquiry.thread().size());
     for (Turn turn : inquiry.thread()) {
-      thread.add(
-          new Prompt.Pair(Quoting.question(turn.question(), turn.selection()), turn.answer()));
+      thread.add(new Prompt.Pair(asked(turn.question(), turn.selection()), turn.answer()));
     }
-    String question = Quoting.question(inquiry.question(), inquiry.selection());
+    String question = asked(inquiry.question(), inquiry.selection());
     return new Prompt(Instructions.TEXT, head, tail.toString(), thread, question);
+  }
+
+  private String asked(String question, @Nullable Selection selection) {
+    return Quoting.question(question, Selections.redacted(selection, dossier));
   }
 
   private static String coverage(int shown, int total) {

@@ -4,7 +4,6 @@ import dev.sidechat.context.search.Hit;
 import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.context.status.Status;
 import dev.sidechat.session.Transcript;
-import dev.sidechat.text.Lines;
 import dev.sidechat.text.Utf8;
 import java.util.ArrayList;
 import java.util.List;
@@ -97,17 +96,16 @@ final class Tail {
 
   private void needSurroundings(Selection selection) {
     Transcript transcript = dossier.transcript();
-    int index = selection.messageId() == null ? -1 : transcript.indexOfId(selection.messageId());
-    String start = Lines.first(selection.text(), 200);
-    for (int at = size - 1; index < 0 && at >= 0 && !start.isEmpty(); at--) {
-      index = transcript.get(at).text().contains(start) ? at : -1;
-    }
+    int index = Selections.sourceOf(selection, transcript);
     if (index < 0) {
       return;
     }
     int bytes = budget / 12;
     String text = transcript.get(index).text();
-    int from = Utf8.fits(text, bytes) ? 0 : Math.max(0, text.indexOf(start) - bytes / 4);
+    int from =
+        Utf8.fits(text, bytes)
+            ? 0
+            : Math.max(0, text.indexOf(Selections.startOf(selection)) - bytes / 4);
     need(index, from, bytes);
     for (int before = 1; before <= BEFORE_SELECTION; before++) {
       need(index - before, 0, budget / 24);

@@ -55,6 +55,9 @@ final class NoteFormat {
         if (note.deliveredAt() != null) {
           json.writeNumberField("deliveredAt", note.deliveredAt());
         }
+        if (note.unconfirmed() != null) {
+          json.writeBooleanField("unconfirmed", true);
+        }
         json.writeEndObject();
       }
       json.writeEndArray();
@@ -106,6 +109,7 @@ final class NoteFormat {
     String text = null;
     Long addedAt = null;
     Long deliveredAt = null;
+    Boolean unconfirmed = null;
     for (String name; (name = json.nextFieldName()) != null; ) {
       if (json.nextToken() != JsonToken.VALUE_NULL) {
         switch (name) {
@@ -113,6 +117,7 @@ final class NoteFormat {
           case "text" -> text = json.getValueAsString();
           case "addedAt" -> addedAt = json.getLongValue();
           case "deliveredAt" -> deliveredAt = json.getLongValue();
+          case "unconfirmed" -> unconfirmed = json.getBooleanValue() ? true : null;
           default -> {}
         }
         json.skipChildren();
@@ -121,7 +126,7 @@ final class NoteFormat {
     if (id == null || text == null || addedAt == null) {
       throw Unusable.damaged();
     }
-    return new Note(id, text, addedAt, deliveredAt);
+    return new Note(id, text, addedAt, deliveredAt, unconfirmed);
   }
 
   private static void require(boolean wellFormed) throws Unusable {

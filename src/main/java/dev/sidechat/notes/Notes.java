@@ -12,6 +12,7 @@ import io.vertx.core.Future;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Notes implements SessionListener {
   public static final int MAX_NOTE_BYTES = 2 * 1024;
   public static final int MAX_SESSION_BYTES = 8 * 1024;
+  private static final int MAX_UNCONFIRMED_SESSIONS = 4096;
   private static final int ACK_CHARACTERS = 80;
   private static final Pattern BLANK = Pattern.compile("[\\s\\p{Z}\\p{Cf}]*+");
 
@@ -43,23 +45,24 @@ public final class Notes implements SessionListener {
   private final NoteStore store;
   private final InstantSource clock;
   private final Function<SessionKey, @Nullable String> hints;
-  private final Function<SessionKey, Future<Void>> catchUp;
+  private final Function<SessionKey, Future<Boolean>> catchUp;
+  private final Set<SessionKey> unconfirmed = new HashSet<>();
   private final Turns turns = new Turns();
   private final Map<SessionKey, Audience> audiences = new HashMap<>();
 
   public Notes(NoteStore store, InstantSource clock, Function<SessionKey, @Nullable String> hints) {
-    this(store, clock, hints, key -> Future.succeededFuture());
+    this(store, clock, hints, key -> Future.succeededFuture(true));
   }
 
   /**
    * @param catchUp finds any reset that the source has made, which would otherwise take a newer
-   *     note with it, or let an older one reach the new conversation
+   *     note with it, or let an older one reach the new conversation; false if it could not look
    */
   public Notes(
       NoteStore store,
       InstantSource clock,
       Function<SessionKey, @Nullable String> hints,
-      Function<SessionKey, Future<Void>> catchUp) {
+      Function<SessionKey, Future<Boolean>> catchUp) {
     this.catchUp = catchUp;
     this.store = store;
     this.clock = clock;
@@ -80,15 +83,24 @@ public final class Notes implements SessionListener {
       return failedFuture(Failure.invalid("The note is blank."));
     }
     String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-    Note note = new Note(id, text, clock.millis(), null);
+    long now = clock.millis();
     return turns
         .take(
             key,
             () ->
                 catchUp
                     .apply(key)
-                    .compose(current -> write(key, notes -> joined(notes, List.of(note)))))
-        .map(change -> new Added(note, "Noted: " + Lines.first(text, ACK_CHARACTERS), hint(key)));
+                    .compose(
+                        current ->
+                            append(key, new Note(id, text, now, null, current ? null : true))))
+        .map(note -> new Added(note, "Noted: " + Lines.first(text, ACK_CHARACTERS), hint(key)));
+  }
+
+  private Future<Note> append(SessionKey key, Note note) {
+    if (note.unconfirmed() != null && unconfirmed.size() < MAX_UNCONFIRMED_SESSIONS) {
+      unconfirmed.add(key);
+    }
+    return write(key, notes -> joined(notes, List.of(note))).map(note);
   }
 
   /** Stamps the notes as delivered, and gives the block for the agent: empty if there are none. */
@@ -105,7 +117,7 @@ public final class Notes implements SessionListener {
                     .read(key)
                     .compose(
                         notes ->
-                            notes.isEmpty() ? Future.<Void>succeededFuture() : catchUp.apply(key))
+                            notes.isEmpty() ? Future.succeededFuture(true) : catchUp.apply(key))
                     .compose(current -> write(key, stamp)))
         .map(
             change ->
@@ -174,8 +186,26 @@ public final class Notes implements SessionListener {
 
   @Override
   public Future<Void> reset(SessionKey key, Cause cause) {
-    // The call whose turn it is may be waiting for the read that found the reset.
-    return cause == Cause.DISCOVERED ? erase(key) : clear(key);
+    if (cause == Cause.REQUESTED) {
+      return clear(key);
+    }
+    // It takes no turn: the call whose turn it is may be waiting for the read that found the reset.
+    return write(
+            key,
+            notes ->
+                notes.stream()
+                    .filter(note -> note.unconfirmed() != null)
+                    .map(Note::confirmed)
+                    .toList())
+        .<Void>mapEmpty()
+        .recover(unusable -> erase(key));
+  }
+
+  @Override
+  public void confirmed(SessionKey key) {
+    if (unconfirmed.remove(key)) {
+      update(key, notes -> notes.stream().map(Note::confirmed).toList());
+    }
   }
 
   private static List<Note> without(List<Note> notes, List<Note> gone) {

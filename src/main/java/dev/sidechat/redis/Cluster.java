@@ -56,7 +56,7 @@ public final class Cluster {
   }
 
   public Epochs epochs() {
-    return new RedisEpochs(link, memory);
+    return new RedisEpochs(vertx, link, memory);
   }
 
   /**

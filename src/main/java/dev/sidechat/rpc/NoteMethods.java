@@ -1,5 +1,7 @@
 package dev.sidechat.rpc;
 
+import static io.vertx.core.Future.succeededFuture;
+
 import dev.sidechat.access.Scope;
 import dev.sidechat.notes.Note;
 import dev.sidechat.notes.Notes;
@@ -29,12 +31,14 @@ public final class NoteMethods {
     this.notes = notes;
   }
 
+  /** Notes keep their own order, so no later call waits for one that waits for its session. */
   public void addTo(MethodTable table) {
     table.addForSession(
         "notes.add",
         Scope.NOTES,
         AddParams.class,
-        (caller, key, params) -> notes.add(key, Failure.required(params.text(), "text")));
+        (caller, key, params) ->
+            succeededFuture(notes.add(key, Failure.required(params.text(), "text"))));
     table.addForSession(
         "notes.list",
         Scope.NOTES,
@@ -45,9 +49,10 @@ public final class NoteMethods {
         Scope.NOTES,
         DeliverParams.class,
         (caller, key, params) ->
-            notes
-                .deliver(key, Boolean.TRUE.equals(params.onlyNew()))
-                .map(prompt -> Map.of("prompt", prompt)));
+            succeededFuture(
+                notes
+                    .deliver(key, Boolean.TRUE.equals(params.onlyNew()))
+                    .map(prompt -> Map.of("prompt", prompt))));
     table.addForSession(
         "notes.remove",
         Scope.NOTES,

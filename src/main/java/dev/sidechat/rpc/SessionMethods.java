@@ -16,6 +16,7 @@ import dev.sidechat.session.SessionInfo;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.session.Sessions;
 import dev.sidechat.session.Transcript;
+import dev.sidechat.source.push.PushedSessions;
 import io.vertx.core.Future;
 import java.util.List;
 import java.util.Locale;
@@ -77,12 +78,12 @@ public final class SessionMethods {
         "sessions.history",
         Scope.READ,
         HistoryParams.class,
-        (caller, key, params) -> succeededFuture(history(key, params)));
+        (caller, key, params) -> inOrder(key, history(key, params)));
     table.addForSession(
         "sessions.status",
         Scope.READ,
         SessionParams.class,
-        (caller, key, params) -> succeededFuture(sessions.read(key).compose(contexts::status)));
+        (caller, key, params) -> inOrder(key, sessions.read(key).compose(contexts::status)));
     table.addForSession(
         "sessions.watch",
         Scope.READ,
@@ -97,6 +98,11 @@ public final class SessionMethods {
         Scope.READ,
         SessionParams.class,
         (caller, key, params) -> caller.unsubscribe(Topic.SESSION, key));
+  }
+
+  /** A later call may change a pushed session, so it does wait for a read of one. */
+  private static Future<?> inOrder(SessionKey key, Future<?> read) {
+    return key.source().equals(PushedSessions.NAME) ? read : succeededFuture(read);
   }
 
   private Watching watch(Connection caller, SessionKey key) {

@@ -4,7 +4,7 @@ import dev.sidechat.memory.Memory;
 import dev.sidechat.memory.Shelf;
 import io.vertx.core.Future;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Remembers each session's epoch. It outlives cached transcripts, and servers share it, so that one
@@ -14,8 +14,11 @@ public interface Epochs {
   /** How long an epoch is remembered after the session was last read. */
   Duration KEPT = Duration.ofDays(30);
 
-  /** Records the epoch, and gives the one that it replaces, if that was another. */
-  Future<Optional<String>> advance(SessionKey key, String epoch);
+  /**
+   * Records the epoch. If another was known, one caller's {@code onChange} is given that one, and
+   * no caller's future ends before its does. A change whose handling fails is found again.
+   */
+  Future<Void> advance(SessionKey key, String epoch, Function<String, Future<Void>> onChange);
 
   /**
    * After a reset that was announced otherwise, so that the next epoch is not taken for a second.

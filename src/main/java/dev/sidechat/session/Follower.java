@@ -60,6 +60,11 @@ final class Follower {
     return session.andThen(outcome -> shelve());
   }
 
+  /** The next read builds on nothing that was read before. */
+  void readAfresh() {
+    reads.renew();
+  }
+
   boolean isWatched() {
     return !watchers.isEmpty();
   }
@@ -77,6 +82,7 @@ final class Follower {
           }
         };
     watchers.add(afterStart);
+    source.watched(key.id(), true);
     Duration interval = source.pollInterval();
     if (watchers.size() == 1 && interval != null) {
       pollTimer = vertx.setPeriodic(interval.toMillis(), id -> poll());
@@ -85,6 +91,7 @@ final class Follower {
         read(abort -> {}).andThen(outcome -> started.set(true)).<Void>mapEmpty().otherwiseEmpty(),
         () -> {
           if (watchers.remove(afterStart) && watchers.isEmpty()) {
+            source.watched(key.id(), false);
             stopPolling();
             shelve();
           }

@@ -35,6 +35,7 @@ final class FreshReads {
   private @Nullable Read current;
   private @Nullable Read next;
   private long timer = -1;
+  private boolean stale;
 
   /** {@code accept} sees each session in order, and its callers wait for it. */
   FreshReads(
@@ -66,6 +67,11 @@ final class FreshReads {
     return mine.result.future();
   }
 
+  /** The next read gets a new reader. */
+  void renew() {
+    stale = true;
+  }
+
   boolean busy() {
     return current != null;
   }
@@ -78,6 +84,10 @@ final class FreshReads {
     }
     current = read;
     next = null;
+    if (stale) {
+      stale = false;
+      reader = newReader.get();
+    }
     Future<Session> session =
         Future.<Void>succeededFuture()
             .compose(unused -> reader.read())
@@ -117,10 +127,9 @@ final class FreshReads {
   /** The stuck reader may still finish one day, so a new one takes its place. */
   private void timeOut(long heardNanos) {
     Read stuck = requireNonNull(current);
-    SessionSource.Reader stuckReader = reader;
     current = null;
-    reader = newReader.get();
-    stuckReader.abort();
+    renew();
+    reader.abort();
     stuck.result.fail(
         new Failure(
             Reason.TIMEOUT,

@@ -5,7 +5,6 @@ import static io.vertx.core.Future.succeededFuture;
 import dev.sidechat.memory.Memory;
 import dev.sidechat.memory.Shelf;
 import io.vertx.core.Future;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +24,17 @@ public final class MemoryEpochs implements Epochs {
   }
 
   @Override
-  public Future<Optional<String>> advance(SessionKey key, String epoch) {
-    String before = known.get(key);
-    if (!epoch.equals(before)) {
-      known.put(key, epoch);
+  public Future<Void> advance(
+      SessionKey key, String epoch, Function<String, Future<Void>> onChange) {
+    String seen = known.get(key);
+    if (epoch.equals(seen)) {
+      return succeededFuture();
     }
-    return succeededFuture(
-        Optional.ofNullable(before == null ? stored.apply(key) : before)
-            .filter(earlier -> !earlier.equals(epoch)));
+    known.put(key, epoch);
+    String before = seen == null ? stored.apply(key) : seen;
+    return before == null || before.equals(epoch)
+        ? succeededFuture()
+        : onChange.apply(before).onFailure(cause -> known.put(key, before));
   }
 
   @Override

@@ -17,4 +17,7 @@ public interface SessionListener {
 
   /** The reset is not acknowledged, nor the read that found it used, before the future ends. */
   Future<Void> reset(SessionKey key, Cause cause);
+
+  /** A read has shown that no reset of the session is still to be found. */
+  default void confirmed(SessionKey key) {}
 }

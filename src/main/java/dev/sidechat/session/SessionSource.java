@@ -80,6 +80,9 @@ public interface SessionSource {
     return true;
   }
 
+  /** A source that holds its transcripts keeps a session for as long as it is watched. */
+  default void watched(String id, boolean watched) {}
+
   /** Called once, before any read. */
   default void start(Signals signals) {}
 

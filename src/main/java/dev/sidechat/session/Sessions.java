@@ -123,17 +123,24 @@ public final class Sessions {
 
   /** Drops what is kept about a session. It never writes to an agent. */
   public Future<Void> reset(SessionKey key) {
+    Follower follower = followers.get(key);
+    if (follower != null) {
+      follower.readAfresh();
+    }
     return announceReset(key, SessionListener.Cause.REQUESTED);
   }
 
-  /** Acts on any reset that the source has made meanwhile. It never fails, and waits briefly. */
-  public Future<Void> catchUp(SessionKey key) {
-    return sourceOf(key).hasEpochs()
-        ? read(key)
-            .timeout(CATCH_UP_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-            .<Void>mapEmpty()
-            .otherwiseEmpty()
-        : succeededFuture();
+  /** Acts on any reset that the source has made meanwhile. False if it did not tell in time. */
+  public Future<Boolean> catchUp(SessionKey key) {
+    if (!sourceOf(key).hasEpochs()) {
+      return succeededFuture(true);
+    }
+    Promise<Void> gaveUp = Promise.promise();
+    return read(key, abort -> gaveUp.future().onSuccess(now -> abort.run()))
+        .timeout(CATCH_UP_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .onFailure(cause -> gaveUp.complete())
+        .map(true)
+        .otherwise(false);
   }
 
   /** Tells watchers alone of a reset, as when another server has done the rest. */
@@ -214,13 +221,16 @@ public final class Sessions {
     if (epoch == null) {
       return succeededFuture(session);
     }
+    SessionKey key = session.key();
     return epochs
-        .advance(session.key(), epoch)
-        .compose(
+        .advance(
+            key,
+            epoch,
             before ->
-                before.isPresent() && sourceOf(session.key()).isReset(before.get(), epoch)
-                    ? announceReset(session.key(), SessionListener.Cause.DISCOVERED)
+                sourceOf(key).isReset(before, epoch)
+                    ? announceReset(key, SessionListener.Cause.DISCOVERED)
                     : succeededFuture())
+        .onSuccess(current -> listeners.forEach(listener -> listener.confirmed(key)))
         .map(session);
   }
 }

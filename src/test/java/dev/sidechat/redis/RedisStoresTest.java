@@ -16,10 +16,15 @@ import dev.sidechat.source.push.PushedSessionsContract;
 import dev.sidechat.testing.Loop;
 import dev.sidechat.testing.ManualClock;
 import dev.sidechat.testing.RedisServer;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import java.net.URI;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -83,15 +88,57 @@ class RedisStoresTest {
     try (Loop loop = new Loop()) {
       Epochs here = loop.get(() -> join(loop, new ManualClock()).epochs());
       Epochs there = loop.get(() -> join(loop, new ManualClock()).epochs());
-      assertThat(loop.await(() -> here.advance(key, "1"))).isEmpty();
-      assertThat(loop.await(() -> there.advance(key, "1"))).isEmpty();
-
-      assertThat(loop.await(() -> here.advance(key, "2"))).contains("1");
-      assertThat(loop.await(() -> there.advance(key, "1"))).isEmpty();
-      assertThat(loop.await(() -> there.advance(key, "2"))).isEmpty();
-
+      List<String> replaced = new CopyOnWriteArrayList<>();
+      BiConsumer<Epochs, String> see =
+          (server, epoch) ->
+              loop.await(
+                  () ->
+                      server.advance(
+                          key,
+                          epoch,
+                          before -> Future.succeededFuture(replaced.add(before)).mapEmpty()));
+      see.accept(here, "1");
+      see.accept(there, "1");
+      see.accept(here, "2");
+      see.accept(there, "1");
+      see.accept(there, "2");
       loop.await(() -> here.forget(key));
-      assertThat(loop.await(() -> there.advance(key, "3"))).isEmpty();
+      see.accept(there, "3");
+      assertThat(replaced).containsExactly("1");
+
+      see.accept(here, "4");
+      see.accept(there, "3");
+      see.accept(there, "3");
+      assertThat(replaced).containsExactly("1", "3", "4");
+    }
+  }
+
+  @Test
+  void noServerGoesOnWithANewEpochBeforeItsResetIsOver() {
+    SessionKey key = SessionKey.parse("http:waits");
+    try (Loop loop = new Loop()) {
+      Epochs here = loop.get(() -> join(loop, new ManualClock()).epochs());
+      Epochs there = loop.get(() -> join(loop, new ManualClock()).epochs());
+      Function<String, Future<Void>> never = before -> Future.failedFuture("a second reset");
+      loop.await(() -> here.advance(key, "1", never));
+      Promise<Void> reset = Promise.promise();
+      Promise<Void> found = Promise.promise();
+      loop.run(
+          () ->
+              here.advance(
+                  key,
+                  "2",
+                  before -> {
+                    found.complete();
+                    return reset.future();
+                  }));
+      loop.await(found::future);
+      loop.await(() -> there.advance(SessionKey.parse("http:other"), "1", never));
+      Future<Void> waiting = loop.get(() -> there.advance(key, "2", never));
+      loop.await(() -> there.advance(SessionKey.parse("http:other"), "1", never));
+      assertThat(waiting.isComplete()).isFalse();
+      loop.run(reset::complete);
+      loop.await(() -> waiting);
     }
   }
 

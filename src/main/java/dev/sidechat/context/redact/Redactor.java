@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Redactor {
   public static final String MARKER = "[redacted]";
+  private static final int MAX_SOUGHT = 256;
 
   private final String text;
   private final List<Span> secrets;
@@ -75,6 +76,19 @@ public final class Redactor {
   /** The text that it read, with its credentials. */
   public String original() {
     return text;
+  }
+
+  /** Words copied from the text, perhaps as a page rendered it, without the text's credentials. */
+  public String excerpt(String copied) {
+    int from = secrets.isEmpty() ? -1 : text.indexOf(copied);
+    if (from >= 0) {
+      return slice(from, from + copied.length());
+    }
+    String safe = copied;
+    for (Span secret : secrets.subList(0, Math.min(secrets.size(), MAX_SOUGHT))) {
+      safe = safe.replace(text.substring(secret.start(), secret.end()), MARKER);
+    }
+    return safe;
   }
 
   /** Part of the text, by its original offsets, without credentials. */

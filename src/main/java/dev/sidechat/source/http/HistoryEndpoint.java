@@ -29,6 +29,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,6 +70,7 @@ final class HistoryEndpoint {
     private final Promise<Void> body = Promise.promise();
     private final Chunks received = new Chunks();
     private long taken;
+    private int status;
     private @Nullable HttpClientRequest request;
 
     Future<Page> page(String id, @Nullable String after) {
@@ -93,6 +95,11 @@ final class HistoryEndpoint {
     /** Grows for as long as the reply arrives. */
     long progress() {
       return taken;
+    }
+
+    /** Whether the host turned down this very request, as opposed to the caller or the moment. */
+    boolean wasRefused() {
+      return status / 100 == 4 && !Set.of(401, 403, 408, 429).contains(status);
     }
 
     private Future<Page> bind(byte[] json) {
@@ -143,6 +150,7 @@ final class HistoryEndpoint {
 
     private Future<Void> collect(HttpClientResponse response) {
       response.exceptionHandler(this::stop);
+      status = response.statusCode();
       if (response.statusCode() == 404) {
         throw new Failure(Reason.SESSION_NOT_FOUND, "The history endpoint has no such session.");
       }

@@ -70,10 +70,15 @@ public final class HttpSource implements SessionSource {
     @Override
     public Future<Session> read() {
       String after = cursor;
-      fetch = endpoint.new Fetch();
-      return fetch
-          .page(info.sessionKey().id(), after)
-          .andThen(outcome -> fetch = null)
+      HistoryEndpoint.Fetch mine = endpoint.new Fetch();
+      fetch = mine;
+      return mine.page(info.sessionKey().id(), after)
+          .andThen(
+              outcome -> {
+                fetch = null;
+                // The cursor may be what was refused, or of a session that is gone.
+                cursor = mine.wasRefused() ? null : cursor;
+              })
           .compose(
               page -> {
                 // Such a reply to a cursor may be partial, and only the whole history is safe.

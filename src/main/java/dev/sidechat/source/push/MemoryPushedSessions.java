@@ -16,26 +16,29 @@ import dev.sidechat.source.chat.ChatMessage;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Pushed sessions of one server. They never expire, and are evicted only whole. */
+/** Pushed sessions of one server. They never expire, and are evicted only whole and unwatched. */
 public final class MemoryPushedSessions implements PushedSessions {
-  private record Pushed(SessionInfo info, MessageLog log) {}
+  private record Pushed(SessionInfo info, MessageLog log) {
+    long heapBytes() {
+      return OVERHEAD_BYTES + log.heapBytes();
+    }
+  }
 
   private final Memory memory;
   private final InstantSource clock;
   private final Shelf<SessionKey, Pushed> sessions;
+  private final Set<SessionKey> watched = new HashSet<>();
   private @Nullable Signals signals;
 
   public MemoryPushedSessions(Memory memory, InstantSource clock) {
     this.memory = memory;
     this.clock = clock;
-    this.sessions =
-        memory.shelf(
-            Memory.Tier.ORIGINAL,
-            Duration.ofDays(36_500),
-            pushed -> OVERHEAD_BYTES + pushed.log().heapBytes());
+    this.sessions = memory.shelf(Memory.Tier.ORIGINAL, Duration.ofDays(36_500), Pushed::heapBytes);
   }
 
   @Override
@@ -68,14 +71,35 @@ public final class MemoryPushedSessions implements PushedSessions {
     if (bytes > memory.maxBytes()) {
       return failedFuture(PushedSessions.tooLarge(memory.maxBytes()));
     }
-    if (bytes > memory.roomBytes()) {
+    SessionKey key = to.info().sessionKey();
+    Pushed pinned = watched.contains(key) ? sessions.get(key) : null;
+    if (bytes - (pinned == null ? 0 : pinned.heapBytes()) > memory.roomBytes()) {
       return failedFuture(Failure.overloaded("Watched sessions and threads fill --cache-bytes."));
     }
     messages.forEach(to.log()::put);
-    SessionKey key = to.info().sessionKey();
-    sessions.put(key, new Pushed(push.applyTo(to.info(), clock.millis()), to.log()));
+    shelve(key, new Pushed(push.applyTo(to.info(), clock.millis()), to.log()));
     requireNonNull(signals).changed(key.id());
     return succeededFuture();
+  }
+
+  private void shelve(SessionKey key, Pushed pushed) {
+    if (watched.contains(key)) {
+      sessions.pin(key, pushed);
+    } else {
+      sessions.put(key, pushed);
+    }
+  }
+
+  @Override
+  public void watched(String id, boolean isWatched) {
+    SessionKey key = new SessionKey(NAME, id);
+    Pushed pushed = sessions.get(key);
+    if (!isWatched) {
+      watched.remove(key);
+      sessions.unpin(key);
+    } else if (watched.add(key) && pushed != null) {
+      sessions.pin(key, pushed);
+    }
   }
 
   @Override

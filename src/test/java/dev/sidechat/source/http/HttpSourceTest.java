@@ -1,6 +1,7 @@
 package dev.sidechat.source.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -21,6 +22,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HttpSourceTest {
   private static final String KEY = "http:team/a b";
@@ -138,12 +141,51 @@ class HttpSourceTest {
   }
 
   @Test
-  void aNoteIsKeptWhileTheHostIsFailingOrSilent() {
+  void aNoteLeftWhileTheHostIsFailingOrSilentOutlastsTheResetThatWasHiddenThen() {
+    beInEpoch(1);
+    note("for the old task");
     script = request -> request.response().setStatusCode(503).end();
     note("one");
     script = request -> {};
     note("two");
+    beInEpoch(2);
+    history();
     assertThat(notes()).containsExactly("one", "two");
+    beInEpoch(3);
+    history();
+    assertThat(notes()).isEmpty();
+  }
+
+  @Test
+  void aNoteLeftDuringAnOutageGoesWithALaterReset() {
+    script = request -> request.response().setStatusCode(503).end();
+    note("for the first task");
+    beInEpoch(1);
+    history();
+    assertThat(notes()).hasSize(1);
+    beInEpoch(2);
+    history();
+    assertThat(notes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"404,new", "410,new", "503,old new", "429,old new"})
+  void aCursorIsDroppedOnlyIfTheHostRefusedIt(int status, String texts) {
+    script = request -> reply(request, "messages", said("old"), "cursor", 1);
+    history();
+    script = request -> request.response().setStatusCode(status).end();
+    assertThatThrownBy(this::history);
+    script = request -> reply(request, "messages", said("new"), "cursor", 2);
+    assertThat(history()).containsExactly(texts.split(" "));
+  }
+
+  @Test
+  void afterAResetTheWholeHistoryIsReadAgain() {
+    script = request -> reply(request, "messages", said("old"), "cursor", 1);
+    history();
+    served.owner.call("sessions.reset", "sessionKey", KEY);
+    script = request -> reply(request, "messages", said("new"), "cursor", 1);
+    assertThat(history()).containsExactly("new");
   }
 
   @Test
