@@ -16,7 +16,7 @@ final class Inventory {
   /** So that the time does not grow with the session. */
   private static final int MAX_LOOKED_AT = 2000;
 
-  private static final int MAX_SEARCHED_CHARACTERS = 16 << 10;
+  private static final int MAX_SEARCHED_CHARACTERS = 512 << 10;
 
   private Inventory() {}
 
@@ -27,11 +27,13 @@ final class Inventory {
     Landmarks landmarks = dossier.landmarks();
     int floor = sheet.room() - bytes;
     Set<String> seen = new HashSet<>();
+    int searchable = mark == Mark.ERROR ? MAX_SEARCHED_CHARACTERS : 0;
     int index = landmarks.next(mark, 0);
     for (int count = 0; index >= 0 && count < MAX_LOOKED_AT && sheet.room() > floor; count++) {
       String text = dossier.transcript().get(index).text();
-      boolean searched = mark == Mark.ERROR && text.length() <= MAX_SEARCHED_CHARACTERS;
-      int from = searched && text.length() > LINE_BYTES ? Errors.cause(text) : 0;
+      boolean searched = text.length() > LINE_BYTES && text.length() <= searchable;
+      searchable -= searched ? text.length() : 0;
+      int from = searched ? Errors.cause(text) : 0;
       if (seen.add(text.substring(from, Math.min(text.length(), from + LINE_BYTES)))) {
         sheet.addFrom(index, from, LINE_BYTES);
       }

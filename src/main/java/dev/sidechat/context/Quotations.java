@@ -3,6 +3,7 @@ package dev.sidechat.context;
 import dev.sidechat.context.Excerpt.Part;
 import dev.sidechat.context.search.Hit;
 import dev.sidechat.context.search.Index;
+import dev.sidechat.context.search.Passages;
 import dev.sidechat.context.search.Query;
 import dev.sidechat.context.status.Landmarks;
 import dev.sidechat.context.status.Landmarks.Mark;
@@ -14,13 +15,22 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses a few lines of the session, for a person to read rather than a model. */
 public final class Quotations {
   private static final int CANDIDATES = 64;
   private static final int LINES = 4;
   private static final int MAX_CALLS_READ = 200;
+
+  private static final Pattern TEST_RUN =
+      Pattern.compile(
+          "\\b(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|nextest)\\b(?![./-])"
+              + "|\\b(?:npm|pnpm|yarn|bun|deno|node|cargo|go|mvn|gradlew?|make|mix|dotnet|swift|playwright)"
+              + " [^\\n|;&]{0,80}?\\b(?:test|verify|check)\\b");
 
   /** As much as the longest passage. */
   private static final int SHORT_MESSAGE = 720;
@@ -51,17 +61,52 @@ public final class Quotations {
         : quotes;
   }
 
+  public @Nullable Quote lastReply() {
+    int reply = landmarks.last(Mark.REPLY);
+    return reply < 0 ? null : start(reply);
+  }
+
   /** The latest shell command and the end of its output, if there is one. */
   public List<Quote> lastCommand() {
+    return withOutput(lastCall(command -> true));
+  }
+
+  /** As {@link #lastCommand}, of those that run tests. */
+  public List<Quote> lastTestRun() {
+    return withOutput(lastCall(TEST_RUN.asPredicate()));
+  }
+
+  /** The end of what a failed command, or the tests, printed when last run, if that went well. */
+  public @Nullable Quote rerun(int error) {
+    int failed = landmarks.callOf(error);
+    String command = failed < 0 ? null : ToolInput.command(dossier.transcript().get(failed));
+    if (command == null) {
+      return null;
+    }
+    int call =
+        lastCall(TEST_RUN.matcher(command).find() ? TEST_RUN.asPredicate() : command::equals);
+    int result = call > failed ? landmarks.resultOf(call) : -1;
+    return result < 0 || landmarks.is(Mark.ERROR, result) ? null : end(result);
+  }
+
+  private int lastCall(Predicate<String> runs) {
     int call = landmarks.last(Mark.CALL);
     for (int read = 0; call >= 0 && read < MAX_CALLS_READ; read++) {
-      if (ToolInput.command(dossier.transcript().get(call)) != null) {
-        int result = landmarks.resultOf(call);
-        return result < 0 ? List.of(start(call)) : List.of(start(call), end(result));
+      String command = ToolInput.command(dossier.transcript().get(call));
+      if (command != null && runs.test(command)) {
+        return call;
       }
       call = landmarks.previous(Mark.CALL, call);
     }
-    return List.of();
+    return -1;
+  }
+
+  private List<Quote> withOutput(int call) {
+    if (call < 0) {
+      return List.of();
+    }
+    int result = landmarks.resultOf(call);
+    return result < 0 ? List.of(start(call)) : List.of(start(call), end(result));
   }
 
   /** The starts of up to {@code limit} requests, in order and from the whole session. */
@@ -150,7 +195,7 @@ public final class Quotations {
     String opening = from > 0 || part.start() > 0 ? "…" : "";
     String ending = to < lines.size() || part.end() < length ? "…" : "";
     String text = opening + String.join("\n", lines.subList(from, to)).strip() + ending;
-    return new Quote(at + 1, message.role(), message.tool(), text);
+    return new Quote(at + 1, message.role(), message.tool(), text, Passages.isFile(message));
   }
 
   /** A part of a JSON input cannot be parsed, but it can have its line breaks back. */

@@ -4,4 +4,4 @@ import dev.sidechat.session.Role;
 import org.jspecify.annotations.Nullable;
 
 /** A few redacted lines of the message at {@code [#ref]}. */
-public record Quote(int ref, Role role, @Nullable String tool, String text) {}
+public record Quote(int ref, Role role, @Nullable String tool, String text, boolean ofFile) {}

@@ -67,17 +67,69 @@ class PromptTest {
           在庫の同期は毎晩行います。                  | 在庫はいつ同期しますか
           배포는 금요일에 합니다.                     | 배포가 언제죠?
           The db listens on 6543.                 | Where is the database?
+          We pinned the scheduler to one core.    | Why the schedluer?
+          Never touch the Vendor folder.          | What about vendr?
+          \\033[1;31mquuxlib\\033[0m is missing    | quuxlib?
+          Renamed it to _flush_all.               | What about _flusj_all and _flushy?
           I chose Postgres.                       | What did we choose?
           """)
   void anOldFactIsFound(String fact, String question) {
     desk.work(20);
-    desk.agent(fact);
+    desk.agent(fact.translateEscapes());
     desk.work(20);
     Inquiry inquiry = asking(question);
     List<Quote> quotes =
         LOOP.await(() -> desk.brief(inquiry).quote(all -> all.matching(inquiry, Set.of(), 1)));
-    assertThat(quotes).extracting(Quote::text).containsExactly(fact);
-    assertThat(desk.shown(question)).contains(fact);
+    assertThat(quotes).extracting(Quote::text).containsExactly(fact.translateEscapes());
+    assertThat(desk.shown(question)).contains(fact.translateEscapes());
+  }
+
+  @Test
+  void filesThatWereReadDoNotCrowdOutWhatWasDone() {
+    desk.call("Edit", "{'file_path':'net.py','new_string':'timeout=95'}");
+    desk.result("ok");
+    for (int file = 0; file < 200; file++) {
+      desk.call("Read", "{'file_path':'lib" + file + ".py'}");
+      desk.add(Role.TOOL_RESULT, ("wait(timeout, " + file + ")\n").repeat(25), "Read", null, false);
+    }
+    desk.call("Edit", "{'file_path':'other.py'}");
+    desk.work(10);
+    assertThat(desk.shown("What is the timeout now?")).contains("timeout=95");
+  }
+
+  @Test
+  void aMessageIsFoundByItsNumberAndAChoiceWithItsOptions() {
+    desk.work(20);
+    int options = desk.agent("Billing could use 1. cards or 2. invoices.");
+    desk.user("2");
+    desk.work(20);
+    assertThat(desk.shown("What does #" + options + " mean?")).contains("2. invoices");
+    assertThat(desk.shown("Which billing did I take?")).contains("[#" + (options + 1) + "] user");
+  }
+
+  @Test
+  void errorsAndCommandsCanBeListedWithoutSharingAWordWithTheQuestion() {
+    for (int round = 0; round < 12; round++) {
+      desk.call("Bash", "{'command':'shred disk" + round + "'}");
+      desk.error("Segfault " + round + "!");
+      desk.work(4);
+    }
+    for (int round = 0; round < 12; round++) {
+      assertThat(desk.shown("Which errors were there?")).contains("Segfault " + round + "!");
+      assertThat(desk.shown("Did it run any risky commands?")).contains("shred disk" + round + '"');
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"letmein", "app:letmein@db", "Use postgres://app:letmein@db now."})
+  void aPasswordThatIsHighlightedWithoutItsNameIsRedacted(String highlighted) {
+    desk.agent("Use **postgres://app:letmein@db** now.");
+    Selection selection = new Selection(highlighted, "m1");
+    Turn earlier = new Turn("Why?", selection, "It is the database.");
+    Prompt prompt =
+        desk.prompt(new Inquiry("thread", "Safe?", selection, List.of(earlier), List.of()));
+    assertThat(prompt.toString()).doesNotContain("letmein");
+    assertThat(prompt.question()).contains("[redacted]");
   }
 
   @Test

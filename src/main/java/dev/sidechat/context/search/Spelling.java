@@ -39,7 +39,7 @@ final class Spelling {
   private static @Nullable String find(String word, String text, char first) {
     for (int at = text.indexOf(first); at >= 0; at = text.indexOf(first, at + 1)) {
       if (at == 0 || !Character.isLetter(text.charAt(at - 1))) {
-        int end = at;
+        int end = at + 1;
         while (end < text.length() && Character.isLetterOrDigit(text.charAt(end))) {
           end++;
         }

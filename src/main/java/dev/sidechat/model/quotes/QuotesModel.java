@@ -55,7 +55,10 @@ public final class QuotesModel implements Model {
     }
     Wording wording = new Wording(status, session);
     List<Topic> topics = inquiry.selection() == null ? Topic.allOf(inquiry.question()) : List.of();
-    if (!topics.isEmpty() && topics.stream().allMatch(topic -> isKnown(topic, status))) {
+    boolean noTests = topics.contains(Topic.TESTS) && session.lastTestRun().isEmpty();
+    if (!topics.isEmpty()
+        && !noTests
+        && topics.stream().allMatch(topic -> isKnown(topic, status))) {
       return wording.of(topics);
     }
     List<Topic> touched =
@@ -64,6 +67,17 @@ public final class QuotesModel implements Model {
             .toList();
     Set<Mark> favoured = touched.stream().map(MARKS::get).collect(Collectors.toSet());
     List<Quote> quotes = session.matching(inquiry, favoured, MAX_QUOTES);
+    // Any source code has words such as "error" or "done", so a file that was read says little.
+    if (topics.isEmpty()
+        && !quotes.isEmpty()
+        && inquiry.selection() == null
+        && quotes.stream().allMatch(Quote::ofFile)) {
+      topics =
+          Stream.of(Topic.ERROR, Topic.FILES, Topic.PLAN, Topic.ACTIVITY)
+              .filter(topic -> topic.isMentionedIn(inquiry.question()) && isKnown(topic, status))
+              .limit(1)
+              .toList();
+    }
     if (!quotes.isEmpty()) {
       return (topics.isEmpty() ? "" : wording.of(topics) + "\n\nThese passages may tell more.\n\n")
           + Wording.quotes(quotes);

@@ -33,13 +33,20 @@ final class Wording {
 
   private String of(Topic topic) {
     return switch (topic) {
-      case ERROR -> entry("The last error", status.lastError(), "No step has reported an error.");
+      case TESTS -> run("test run", session.lastTestRun());
+      case ERROR -> error();
       case FILES -> files(status.files());
       case PLAN -> status.plan() == null ? "The agent keeps no to-do list." : plan(status.plan());
       case TASK -> entry("The first request", status.task(), "The session holds no request.");
       case REQUEST ->
           entry("The latest request", status.request(), "The session holds no request.");
-      case COMMAND -> command();
+      case REPLY -> {
+        Quote reply = session.lastReply();
+        yield reply == null
+            ? "The agent has said nothing yet."
+            : block("The agent's last words", reply.ref(), reply.text());
+      }
+      case COMMAND -> run("command", session.lastCommand());
       case SUMMARY -> summary();
       case ACTIVITY -> activity();
     };
@@ -62,12 +69,20 @@ final class Wording {
     };
   }
 
-  private String command() {
-    List<Quote> quotes = session.lastCommand();
+  private String error() {
+    Entry error = status.lastError();
+    Quote rerun = error == null ? null : session.rerun(error.ref() - 1);
+    return entry("The last error", error, "No step has reported an error.")
+        + (rerun == null
+            ? ""
+            : "\n\n" + block("A later run had no error", rerun.ref(), rerun.text()));
+  }
+
+  private static String run(String kind, List<Quote> quotes) {
     if (quotes.isEmpty()) {
-      return "The session shows no recent command.";
+      return "The session shows no recent " + kind + ".";
     }
-    return block("The last command", quotes.get(0).ref(), quotes.get(0).text())
+    return block("The last " + kind, quotes.get(0).ref(), quotes.get(0).text())
         + "\n\n"
         + (quotes.size() == 1
             ? "It has no result yet."
@@ -139,7 +154,7 @@ final class Wording {
 
   private static String files(List<StatusReport.File> files) {
     if (files.isEmpty()) {
-      return "The session shows no edit to a file.";
+      return "The agent's own steps show no edit to a file.";
     }
     StringBuilder text = new StringBuilder("The file edited last is ");
     text.append(code(files.get(0).path())).append(cite(files.get(0).ref())).append('.');

@@ -12,6 +12,7 @@ import dev.sidechat.testing.Loop;
 import dev.sidechat.text.Json;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -150,6 +151,63 @@ class StatusTest {
         .startsWith("Error: cannot reach postgres://app:[redacted]@db")
         .endsWith("…")
         .hasSizeLessThan(700);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ERROR:root:retrying, as planned       | AssertionError: 15 != 5
+          --- PASS: TestPanicRecovery (0.00s)   | '    cart_test.go:31: got 5\\n--- FAIL: TestTotal'
+          [INFO] Running GlobalExceptionHandler | [ERROR] CartTest.total:31 expected: <15> but was: <5>
+          compiling error_codes.c               | cart.c:3:1: error: unknown type
+          """)
+  void theCauseIsTheLineThatFailedAndNotOneThatSoundsLikeIt(String decoy, String cause) {
+    String lines = cause.translateEscapes();
+    desk.error(decoy + "\n" + "ok\n".repeat(400) + lines + "\nok".repeat(400));
+    assertThat(desk.status().lastError().text()).startsWith(lines.strip());
+  }
+
+  @Test
+  void anExitCodeIsNotTheLastWordOnFailure() {
+    desk.call("Bash", "{'command':'pytest 2>&1 | tail -3'}");
+    int piped = desk.result("1 failed, 40 passed");
+    desk.call("Bash", "{'command':'pytest -k cart 2>&1 | tail -3'}");
+    desk.result("0 failed, 3 passed");
+    desk.call("Bash", "{'command':'grep -r TODO src'}");
+    desk.error("Exit code 1\n");
+    assertThat(desk.status().lastError().ref()).isEqualTo(piped);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          sed -i 's/a.b/c; d/' a.py lib/b.py && ls c.py                      # a.py lib/b.py
+          cat > a.py <<'EOF'\\necho x > no.py\\nEOF\\ncat <<END >> b.py\\nEND # a.py b.py
+          echo 1 >> a.txt; make | tee b.txt                                  # a.txt b.txt
+          echo hi > /tmp/a.txt; cat a.py > /dev/null; make | tee build.log   #
+          """)
+  void tellsWhichFilesAShellCommandWrites(String command, String paths) {
+    desk.add(
+        Role.TOOL_CALL,
+        Json.write(Map.of("command", command.translateEscapes())),
+        "Bash",
+        null,
+        false);
+    assertThat(desk.status().files())
+        .extracting(StatusReport.File::path)
+        .isEqualTo(paths == null ? List.of() : List.of(paths.split(" ")));
+  }
+
+  @Test
+  void aFileIsWrittenAlsoIfTheCommandAfterItFails() {
+    desk.call("Bash", "{'command':'cat > a.py <<E\\nx\\nE\\npython a.py'}");
+    desk.error("Exit code 1\nNameError: x");
+    assertThat(desk.status().files()).hasSize(1);
   }
 
   @Test

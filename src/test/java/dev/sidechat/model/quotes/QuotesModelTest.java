@@ -9,6 +9,7 @@ import dev.sidechat.context.Inquiry;
 import dev.sidechat.context.Turn;
 import dev.sidechat.model.ModelRequest;
 import dev.sidechat.model.Progress;
+import dev.sidechat.session.Role;
 import dev.sidechat.testing.Loop;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class QuotesModelTest {
   private static final Loop LOOP = new Loop();
@@ -52,6 +54,16 @@ class QuotesModelTest {
           what files has it changed so far    | 5  | web/orders.tsx
           What was the last error?            | 8  | cursor is undefined
           Why did the tests fail?             | 8  | cursor is undefined
+          Explain the last error              | 8  | cursor is undefined
+          Show me the stack trace             | 8  | cursor is undefined
+          Do the tests pass?                  | 7  | cursor is undefined
+          Hey, what's going on?               | 10 | npm run lint
+          Did it finish?                      | 10 | npm run lint
+          Does it need my input?              | 10 | npm run lint
+          What still needs to be done?        | 3  | Add a cursor
+          What did I originally ask for?      | 1  | Add pagination
+          What was my last message?           | 9  | Try the linter
+          What did it say last?               | 2  | 50 rows
           What went wrong?                    | 8  | cursor is undefined
           What’s it doing?                    | 10 | npm run lint
           Is it stuck?                        | 10 | last wrote just now
@@ -105,6 +117,23 @@ class QuotesModelTest {
   void theLastCommandComesWithTheEndOfItsOutput() {
     desk.result("checking\n".repeat(500) + "3 problems");
     assertThat(answer("What was the last command?")).contains("npm run lint", "3 problems");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Do the tests pass?", "Are the tests still failing?", "Is it broken?"})
+  void aFailureThatALaterRunNoLongerHadIsNotTheLastWord(String question) {
+    desk.result("clean");
+    desk.call("Bash", "{'command':'npm test -- --ci'}");
+    desk.result("41 passed");
+    assertThat(answer(question)).contains("41 passed");
+  }
+
+  @Test
+  void aQuestionThatOnlyAFileMatchesGetsTheStatusFirst() {
+    desk.log.truncate(9);
+    desk.call("Read", "{'file_path':'a.py'}");
+    desk.add(Role.TOOL_RESULT, "def is_truly_done(): pass", "Read", null, false);
+    assertThat(answer("Is it truly done?")).startsWith("The newest message");
   }
 
   @Test
