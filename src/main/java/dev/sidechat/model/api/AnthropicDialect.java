@@ -2,12 +2,17 @@ package dev.sidechat.model.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.langchain4j.http.client.sse.ServerSentEvent;
 import dev.langchain4j.model.anthropic.AnthropicChatRequestParameters;
+import dev.langchain4j.model.anthropic.AnthropicChatResponseMetadata;
 import dev.langchain4j.model.anthropic.AnthropicStreamingChatModel;
 import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
+import dev.langchain4j.model.chat.response.ChatResponse;
+import dev.langchain4j.model.output.FinishReason;
 import dev.sidechat.model.Thinking;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +53,18 @@ final class AnthropicDialect implements Dialect {
       parameters.thinkingType("enabled").thinkingBudgetTokens(budget(thinking, maxTokens));
     }
     return clients.computeIfAbsent(extraFields, this::client).doChat(round.toRequest(parameters));
+  }
+
+  @Override
+  public Outcome read(ChatResponse response) {
+    List<ServerSentEvent> events =
+        ((AnthropicChatResponseMetadata) response.metadata()).rawServerSentEvents();
+    FinishReason finish = response.finishReason();
+    boolean refused =
+        finish == FinishReason.OTHER
+            && events.stream()
+                .anyMatch(event -> Peek.text(event.data(), "\"stop_reason\"").equals("refusal"));
+    return new Outcome(response.aiMessage(), refused ? FinishReason.CONTENT_FILTER : finish);
   }
 
   @Override

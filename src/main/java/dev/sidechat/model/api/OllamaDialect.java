@@ -5,8 +5,10 @@ import dev.langchain4j.data.message.TextContent;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
+import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.ollama.OllamaChatRequestParameters;
 import dev.langchain4j.model.ollama.OllamaStreamingChatModel;
+import dev.langchain4j.model.openai.OpenAiChatResponseMetadata;
 import dev.sidechat.model.Thinking;
 import dev.sidechat.text.Utf8;
 import java.util.concurrent.Flow;
@@ -63,6 +65,13 @@ final class OllamaDialect implements Dialect {
           .build()
           .doChat(request, bridge);
     };
+  }
+
+  @Override
+  public Outcome read(ChatResponse response) {
+    return response.metadata() instanceof OpenAiChatResponseMetadata
+        ? compatible.read(response)
+        : new Outcome(response.aiMessage(), response.finishReason());
   }
 
   @Override

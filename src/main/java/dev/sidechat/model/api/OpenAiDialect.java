@@ -2,18 +2,23 @@ package dev.sidechat.model.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.http.client.sse.ServerSentEvent;
 import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
+import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.openai.OpenAiChatRequestParameters;
+import dev.langchain4j.model.openai.OpenAiChatResponseMetadata;
 import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
+import dev.langchain4j.model.output.FinishReason;
 import dev.sidechat.model.Lenient;
 import dev.sidechat.model.Thinking;
 import dev.sidechat.text.Json;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Flow;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +26,6 @@ import org.jspecify.annotations.Nullable;
  * their names and ranges, and their defaults suit a side question.
  */
 final class OpenAiDialect implements Dialect {
-  private static final Pattern FINISHED = Pattern.compile("\"finish_reason\": ?\"\\w");
-
   private final Connections connections;
   private final Map<Boolean, StreamingChatModel> clients = new HashMap<>();
 
@@ -43,6 +46,17 @@ final class OpenAiDialect implements Dialect {
   }
 
   @Override
+  public Outcome read(ChatResponse response) {
+    List<ServerSentEvent> events =
+        ((OpenAiChatResponseMetadata) response.metadata()).rawServerSentEvents();
+    AiMessage message = response.aiMessage();
+    boolean refused =
+        message.text() == null
+            && events.stream().anyMatch(event -> !Peek.text(event.data(), "\"refusal\"").isEmpty());
+    return new Outcome(message, refused ? FinishReason.CONTENT_FILTER : finish(events));
+  }
+
+  @Override
   public @Nullable Quirk remedy(Round round, Refusal refusal) {
     if (refusal.names("stream_options", "include_usage")
         && !round.quirks().contains(Quirk.NO_STREAM_OPTIONS)) {
@@ -51,6 +65,20 @@ final class OpenAiDialect implements Dialect {
     return round.thinking() != null && refusal.names("reasoning", "think")
         ? Round.withoutThinking(round.thinking())
         : null;
+  }
+
+  /** LangChain4j knows only OpenAI's own words for it. */
+  private static @Nullable FinishReason finish(List<ServerSentEvent> events) {
+    String reason = "";
+    for (int i = events.size() - 1; i >= 0 && reason.isEmpty(); i--) {
+      reason = Peek.finishReason(events.get(i).data());
+    }
+    return switch (reason.toLowerCase(Locale.ROOT)) {
+      case "length", "max_tokens", "model_length", "model_context_window_exceeded" ->
+          FinishReason.LENGTH;
+      case "content_filter", "sensitive" -> FinishReason.CONTENT_FILTER;
+      default -> null;
+    };
   }
 
   private StreamingChatModel client(boolean asksForUsage) {
@@ -71,7 +99,7 @@ final class OpenAiDialect implements Dialect {
       if (event.data().equals("[DONE]")) {
         return Mark.LAST;
       }
-      return FINISHED.matcher(event.data()).find() ? Mark.WHOLE : Mark.MORE;
+      return Peek.finishReason(event.data()).isEmpty() ? Mark.MORE : Mark.WHOLE;
     }
 
     /** Mistral's reasoning models send {@code content} as a list of thoughts and texts. */

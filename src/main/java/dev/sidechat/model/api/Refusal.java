@@ -17,8 +17,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A provider's error: an HTTP error status, or an error event inside a stream. */
@@ -26,44 +24,56 @@ final class Refusal extends RuntimeException {
   private static final int IN_STREAM = 200;
 
   /** Some compatible servers tell of a broken answer by its finish reason alone. */
-  private static final Pattern BROKE_OFF =
-      Pattern.compile("\"finish_reason\": ?\"(error|abort|insufficient_system_resource)\"");
+  private static final Set<String> BROKE_OFF =
+      Set.of("error", "abort", "insufficient_system_resource", "network_error");
 
+  private static final String[] TOO_LONG = {
+    "context length", "context window", "context size", "prompt is too long"
+  };
+
+  /** {@link #IN_STREAM} for an error event. */
   final int status;
+
+  private final Reason reason;
   private final String said;
   private final @Nullable Long retryAfterMs;
 
-  private Refusal(int status, String said, @Nullable Long retryAfterMs) {
+  private Refusal(int status, Reason reason, String said, @Nullable Long retryAfterMs) {
     super(null, null, false, /* writableStackTrace= */ false);
     this.status = status;
+    this.reason = reason;
     this.said = said;
     this.retryAfterMs = retryAfterMs;
   }
 
   static Refusal ofResponse(int status, MultiMap headers, String body) {
-    return new Refusal(status, explanation(body), retryAfterMs(headers));
+    return new Refusal(status, Failures.reasonOf(status), explanation(body), retryAfterMs(headers));
   }
 
   /** Null unless the event reports an error. */
   static @Nullable Refusal ofEvent(@Nullable String name, String data) {
-    if (!"error".equals(name) && !(data.contains("\"error\"") && tree(data).hasNonNull("error"))) {
-      int field = data.indexOf("\"finish_reason\"");
-      Matcher finish = BROKE_OFF.matcher(data);
-      return field >= 0 && finish.find(field)
-          ? new Refusal(IN_STREAM, finish.group(1), null)
-          : null;
+    boolean named = "error".equals(name);
+    if (named || data.contains("\"error\"")) {
+      JsonNode root = tree(data);
+      for (JsonNode holder : List.of(root, root.at("/choices/0"))) {
+        if (holder.hasNonNull("error")) {
+          return inStream(holder.get("error"), explanation(holder));
+        }
+      }
+      if (named || root.path("object").asText().equals("error")) {
+        return inStream(root, explanation(data));
+      }
     }
-    JsonNode error = tree(data).path("error");
-    boolean limited =
-        error.path("code").asInt() == 429 || error.path("type").asText().startsWith("rate_limit");
-    return new Refusal(limited ? 429 : IN_STREAM, explanation(data), null);
+    String finish = Peek.finishReason(data);
+    return BROKE_OFF.contains(finish)
+        ? new Refusal(IN_STREAM, Reason.MODEL_UNAVAILABLE, finish, null)
+        : null;
   }
 
   /** Whether the request itself was refused, with an explanation that has one of these words. */
   boolean names(String... words) {
     // llama.cpp refuses a field with 500, and OpenRouter with 404.
-    return Set.of(400, 404, 422, 500, 501).contains(status)
-        && Arrays.stream(words).anyMatch(said.toLowerCase(Locale.ROOT)::contains);
+    return Set.of(400, 404, 422, 500, 501).contains(status) && mentions(said, words);
   }
 
   /** Whether the same request may well succeed in a moment. */
@@ -76,7 +86,7 @@ final class Refusal extends RuntimeException {
     // The explanation of a 401 says no more than the status, and tends to quote the key.
     String why = said.isBlank() || status == 401 ? "" : " (" + endpoint.quote(said) + ")";
     return new Failure(
-        Failures.reasonOf(status),
+        reason,
         "The model at " + endpoint.origin + what + why + ". " + advice(endpoint),
         status == 429 ? retryAfterMs : null,
         null);
@@ -89,21 +99,41 @@ final class Refusal extends RuntimeException {
           ? "It needs a key: set " + variable + "."
           : "It refused the key: check " + variable + ".";
     }
-    if (status == 413 || names("context length", "context window", "context size", "too long")) {
+    if (status == 413 || mentions(said, TOO_LONG) || names("too long")) {
       return "Lower --context-bytes, or choose a model with a larger context.";
     }
-    Reason reason = Failures.reasonOf(status);
     return reason == Reason.MODEL_REJECTED
         ? "Check --model and --model-url."
         : Failures.advice(reason);
   }
 
-  /** Takes only the fields that explain, since some servers echo the whole request beside them. */
+  /** A code of 400 tells nothing here, because vLLM gives it to any exception in a stream. */
+  private static Refusal inStream(JsonNode error, String said) {
+    String type = error.path("type").asText();
+    Reason reason = Reason.MODEL_UNAVAILABLE;
+    if (error.path("code").asInt() == 429 || type.startsWith("rate_limit")) {
+      reason = Reason.RATE_LIMITED;
+    } else if (mentions(said, TOO_LONG)
+        || (type.equals("invalid_request_error") && !error.hasNonNull("code"))) {
+      reason = Reason.MODEL_REJECTED;
+    }
+    return new Refusal(IN_STREAM, reason, said, null);
+  }
+
+  private static boolean mentions(String said, String... words) {
+    return Arrays.stream(words).anyMatch(said.toLowerCase(Locale.ROOT)::contains);
+  }
+
   private static String explanation(String body) {
     JsonNode root = tree(body);
     if (root.isMissingNode()) {
       return body.contains("{") || body.contains("<") ? "" : body;
     }
+    return explanation(root);
+  }
+
+  /** Takes only the fields that explain, since some servers echo the whole request beside them. */
+  private static String explanation(JsonNode root) {
     JsonNode error = root.isArray() ? root.path(0) : root;
     for (String wrapper : List.of("error", "message", "detail")) {
       error = error.hasNonNull(wrapper) ? error.get(wrapper) : error;

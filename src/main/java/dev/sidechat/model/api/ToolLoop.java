@@ -89,14 +89,15 @@ final class ToolLoop {
   private Future<Reply> proceed(ChatResponse response, boolean hasText) {
     tally.add(response.tokenUsage());
     spoke |= hasText;
-    FinishReason finish = response.finishReason();
-    boolean callsTools = response.aiMessage().hasToolExecutionRequests();
+    Outcome outcome = dialect.read(response);
+    FinishReason finish = outcome.finish();
+    boolean callsTools = outcome.message().hasToolExecutionRequests();
     if (finish == FinishReason.CONTENT_FILTER) {
       throw Failures.rejected(
-          "The provider's content filter stopped the answer. Reword the question.");
+          "The model or its provider's content filter refused to answer. Reword the question.");
     }
     if (callsTools && finish != FinishReason.LENGTH) {
-      return serve(response.aiMessage());
+      return serve(outcome.message());
     }
     // Text that leads up to a tool call is no answer.
     if (callsTools || !hasText) {

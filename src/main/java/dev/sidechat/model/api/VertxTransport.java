@@ -4,6 +4,7 @@ import dev.langchain4j.http.client.HttpClient;
 import dev.langchain4j.http.client.HttpClientBuilder;
 import dev.langchain4j.http.client.HttpRequest;
 import dev.langchain4j.http.client.SuccessfulHttpResponse;
+import dev.langchain4j.http.client.sse.DefaultServerSentEventParser;
 import dev.langchain4j.http.client.sse.HttpStreamingEvent;
 import dev.langchain4j.http.client.sse.ServerSentEventListener;
 import dev.langchain4j.http.client.sse.ServerSentEventParser;
@@ -27,8 +28,11 @@ class VertxTransport implements HttpClient, HttpClientBuilder {
   @Override
   public Flow.Publisher<HttpStreamingEvent> stream(
       HttpRequest request, ServerSentEventParser parser) {
-    return subscriber ->
-        new EventStream(connections, framing, parser.incremental(), subscriber).start(request);
+    return subscriber -> {
+      var events =
+          parser instanceof DefaultServerSentEventParser ? new EventParser() : parser.incremental();
+      new EventStream(connections, framing, events, subscriber).start(request);
+    };
   }
 
   @Override

@@ -16,6 +16,11 @@ final class ApiFixture implements AfterEachCallback {
   final Loop loop = new Loop();
   final ScriptedProvider provider = new ScriptedProvider();
 
+  /** An event from lines that have single quotes for double ones. */
+  static String event(String lines) {
+    return lines.replace('\'', '"') + "\n\n";
+  }
+
   Model model(Vendor vendor) {
     return model(vendor, provider.url());
   }

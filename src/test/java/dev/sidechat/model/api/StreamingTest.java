@@ -1,5 +1,6 @@
 package dev.sidechat.model.api;
 
+import static dev.sidechat.model.api.ApiFixture.event;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,7 +21,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamingTest {
   private static final String HELLO =
@@ -108,11 +111,79 @@ class StreamingTest {
 
   @Test
   void aFinishReasonThatTellsOfAFailureIsOne() {
-    for (String reason : List.of("error", "abort", "insufficient_system_resource")) {
+    for (String reason :
+        List.of("error", "abort", "insufficient_system_resource", "network_error")) {
       String finish = "data: {\"choices\":[{\"finish_reason\":\"" + reason + "\"}]}\n\n";
       assertThat(api.ask(Vendor.OPENAI, Script.raw(200, HELLO, finish, DONE)).failure())
           .hasMessageContainingAll("mid-answer", reason);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "error: {'code':500,'message':'engine dead','type':'server_error'}",
+        "error: engine dead",
+        "event: error\ndata: engine dead",
+        "data: {'object':'error','message':'engine dead','type':'BadRequestError','code':400}",
+        "data: {'choices':[{'delta':{},'finish_reason':null,'error':{'message':'engine dead'}}]}"
+      })
+  void anErrorInAnyServersFormFailsDespiteTheEndMarker(String error) {
+    Failure failure = api.ask(Vendor.OPENAI, Script.raw(200, HELLO, event(error), DONE)).failure();
+    assertThat(failure.reason()).isEqualTo(Reason.MODEL_UNAVAILABLE);
+    assertThat(failure).hasMessageContainingAll("mid-answer", "engine dead");
+  }
+
+  @Test
+  void anAnswerMayTalkOfErrors() {
+    String[] words = {"error", "\nerror: x\n", "{\"error\":1,\"finish_reason\":\"abort\"}"};
+    assertThat(api.ask(Vendor.OPENAI, Script.text(words)).answer())
+        .isEqualTo(String.join("", words));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "model_length, true",
+    "max_tokens, true",
+    "MAX_TOKENS, true",
+    "model_context_window_exceeded, true",
+    "eos, false",
+    "'', false"
+  })
+  void aLimitUnderAnyNameMarksTheAnswer(String reason, boolean truncated) {
+    String finish = event("data: {'choices':[{'finish_reason': '" + reason + "'}]}");
+    String after = event("data: {'choices':[{'delta':{},'finish_reason':''}]}");
+    Reply reply = api.ask(Vendor.OPENAI, Script.raw(200, HELLO, finish, after, DONE)).reply();
+    assertThat(reply.truncated()).isEqualTo(truncated);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          {'error':{'message':'maximum context length is 4096','code':400}} | --context-bytes
+          {'error':{'message':'Output blocked','type':'invalid_request_error'}} | Output blocked
+          {'choices':[{'delta':{'refusal':'No.'},'finish_reason':'stop'}]} | Reword
+          {'choices':[{'delta':{'content':'a'},'finish_reason':'sensitive'}]} | Reword
+          """)
+  void whatWouldOnlyFailAgainIsNotRetryable(String data, String advice) {
+    Failure failure =
+        api.ask(Vendor.OPENAI, Script.raw(200, event("data: " + data), DONE)).failure();
+    assertThat(failure.reason()).isEqualTo(Reason.MODEL_REJECTED);
+    assertThat(failure).hasMessageContaining(advice);
+  }
+
+  @Test
+  void anthropicsRefusalIsNotRetryable() {
+    Script refusal =
+        Script.raw(
+            200,
+            event("event: message_delta\ndata: {'delta':{'stop_reason':'refusal'}}"),
+            event("event: message_stop\ndata: {}"));
+    assertThat(api.ask(Vendor.ANTHROPIC, refusal).failure().reason())
+        .isEqualTo(Reason.MODEL_REJECTED);
   }
 
   @Test
