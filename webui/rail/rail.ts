@@ -14,7 +14,8 @@ import styles from "./rail.css";
 import "./resizer.js";
 import "./selection-popup.js";
 import type { SelectionPopup } from "./selection-popup.js";
-import { Conversation } from "./state/conversation.js";
+import type { Conversation } from "./state/conversation.js";
+import { Conversations } from "./state/conversations.js";
 
 /** Below this width the open rail covers the page. Its style sheet has the same figure. */
 const COVERS_PAGE = "(max-width: 720px)";
@@ -46,7 +47,11 @@ export class SidechatRail extends LitElement {
   @query("sidechat-popup") private popup?: SelectionPopup;
   #ownClient?: SidechatClient;
   #tokenInUse?: string | TokenProvider;
+  #conversations?: Conversations;
+  #stopStatus?: () => void;
   #stops: (() => void)[] = [];
+  /** Lines that wait for a session or a connection, each with the session that it was typed in. */
+  readonly #taken: { line: string; sessionKey?: string }[] = [];
   #returnFocusTo?: Element | null;
 
   constructor() {
@@ -93,9 +98,11 @@ export class SidechatRail extends LitElement {
    */
   take(line: string): boolean {
     if (!parseCommand(line)) return false;
+    const sessionKey = this.session;
     this.show();
     this.panel?.openTab("chat");
-    void this.panel?.take(line);
+    this.#taken.push({ line, sessionKey });
+    this.#runTaken();
     return true;
   }
 
@@ -108,7 +115,8 @@ export class SidechatRail extends LitElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     window.removeEventListener("pagehide", this.#flush);
-    this.#converse(undefined);
+    this.#use(undefined);
+    this.#follow(undefined);
     this.#dropOwnClient();
   }
 
@@ -116,23 +124,13 @@ export class SidechatRail extends LitElement {
     if (!this.isConnected) return;
     if (this.client || !this.token || changed.has("url")) this.#dropOwnClient();
     const client = this.client ?? this.#connect();
-    const old = this.conversation;
-    if (
-      old?.client === client &&
-      old?.sessionKey === this.session &&
-      old?.user === client?.info?.user
-    ) {
-      return;
-    }
-    this.#converse(client && this.session ? client : undefined);
+    if (client !== this.#conversations?.client) this.#use(client);
+    this.#follow(this.#conversations?.show(this.session));
   }
 
-  /** A new token keeps the client, and so the thread on screen and the caret in the draft. */
   protected override updated(): void {
-    const token = this.#clientToken;
-    if (!this.#ownClient || !token || token === this.#tokenInUse) return;
-    this.#tokenInUse = token;
-    this.#ownClient.useToken(token);
+    this.#passToken();
+    this.#runTaken();
   }
 
   protected override render() {
@@ -181,23 +179,42 @@ export class SidechatRail extends LitElement {
     this.#ownClient = undefined;
   }
 
-  #converse(client: SidechatClient | undefined): void {
-    const old = this.conversation;
-    for (const stop of this.#stops.splice(0)) stop();
-    old?.close();
-    this.conversation = undefined;
-    if (!client || !this.session) return;
-    const sessionKey = this.session;
-    const conversation = new Conversation(client, sessionKey);
-    if (old?.client === client && old.sessionKey === sessionKey && old.user === undefined) {
-      conversation.adopt(old);
+  /** A new token keeps the client, and so the thread on screen and the caret in the draft. */
+  #passToken(): void {
+    const token = this.#clientToken;
+    if (!this.#ownClient || !token || token === this.#tokenInUse) return;
+    this.#tokenInUse = token;
+    this.#ownClient.useToken(token);
+  }
+
+  /** What a line means, and whose it is, are known only once the attempt to connect has ended. */
+  #runTaken(): void {
+    const conversations = this.#conversations;
+    const ready = conversations && conversations.client.status !== "connecting";
+    for (const taken of this.#taken.splice(0)) {
+      const sessionKey = taken.sessionKey || this.session;
+      if (ready && sessionKey) void this.panel?.take(conversations.of(sessionKey), taken.line);
+      else this.#taken.push({ ...taken, sessionKey });
     }
+  }
+
+  #use(client: SidechatClient | undefined): void {
+    this.#stopStatus?.();
+    this.#conversations?.close();
+    this.#conversations = client && new Conversations(client);
+    this.#stopStatus = client?.on("status", (status) => {
+      this.#updateNow();
+      this.#tell("sidechat-status", { status });
+    });
+  }
+
+  #follow(conversation: Conversation | undefined): void {
+    if (conversation === this.conversation) return;
+    for (const stop of this.#stops.splice(0)) stop();
     this.conversation = conversation;
+    if (!conversation) return;
+    const { sessionKey } = conversation;
     this.#stops = [
-      client.on("status", (status) => {
-        this.#updateNow();
-        this.#tell("sidechat-status", { status });
-      }),
       conversation.on("asked", ({ question, selection }) =>
         this.#tell("sidechat-ask", { sessionKey, question, selection }),
       ),

@@ -33,8 +33,6 @@ export class Panel extends View {
   @state() private tab: Tab = "chat";
   @state() private card?: Card;
   @query("sidechat-composer, sidechat-notes") private editor?: Composer | NotesView;
-  /** Lines handed over before the rail had a session and a token. */
-  readonly #early: string[] = [];
 
   constructor() {
     super();
@@ -60,15 +58,12 @@ export class Panel extends View {
     return true;
   }
 
-  /** Carries out a line from outside the rail, or keeps it in the draft with the reason. */
-  async take(line: string): Promise<void> {
-    if (!this.conversation) {
-      this.#early.push(line);
-      return;
-    }
-    await this.conversation.client.settled();
-    const { conversation } = this;
-    if (!conversation || (await this.#run(conversation, line))) return;
+  /**
+   * Carries out a line from outside the rail, or keeps it in the draft with the reason. Its
+   * conversation need not be the one on screen.
+   */
+  async take(conversation: Conversation, line: string): Promise<void> {
+    if (await this.#run(conversation, line)) return;
     const { problem = "" } = conversation.draft;
     conversation.draft.merge({ text: line });
     conversation.draft.refuse(problem);
@@ -77,7 +72,6 @@ export class Panel extends View {
   protected override willUpdate(changed: PropertyValues<this>): void {
     const old = changed.get("conversation");
     if (old && old.sessionKey !== this.conversation?.sessionKey) this.card = undefined;
-    if (this.conversation) for (const line of this.#early.splice(0)) void this.take(line);
   }
 
   protected override render() {
@@ -178,7 +172,7 @@ export class Panel extends View {
   async #run(conversation: Conversation, line: string): Promise<boolean> {
     const command = parseCommand(line, conversation.client.info);
     if (command?.kind === "help") {
-      this.card = { kind: "help" };
+      if (conversation === this.conversation) this.card = { kind: "help" };
       return true;
     }
     if (command?.kind !== "note") {
@@ -187,7 +181,8 @@ export class Panel extends View {
     const { notes, draft } = conversation;
     const done = /^(list)?$/i.test(command.text) || (await notes.run(line));
     if (!done) draft.refuse(notes.reply?.text ?? "");
-    else if (this.matches(":focus-within")) this.openTab("notes");
+    else if (conversation === this.conversation && this.matches(":focus-within"))
+      this.openTab("notes");
     return done;
   }
 

@@ -47,6 +47,11 @@ export class Conversation extends Model<{ asked: Question }> {
     return { thinking, model: this.client.info?.models.find((offered) => offered === model) };
   }
 
+  /** Whether a question or a note is still on its way to the server. */
+  get sending(): boolean {
+    return this.notes.saving || this.thread.outbox.entries.some(({ refusal }) => !refusal);
+  }
+
   choose(change: Choices): void {
     this.#choices = { ...this.#choices, ...change };
     this.#preferences.write("choices", this.#choices);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { fileURLToPath } from "node:url";
 import type { SidechatRail } from "../../rail/index.js";
-import { test as base, expect } from "../support/fixtures.js";
+import { test as base, DIALOGUE, expect } from "../support/fixtures.js";
 import { printedAddress, type Server, TOKEN } from "../support/server.js";
 
 const EXAMPLE = fileURLToPath(new URL("../../example/server.js", import.meta.url));
@@ -168,3 +168,36 @@ test("a line handed over before the rail has a token is asked once it has one", 
   expect(taken).toEqual([true, false]);
   await expect(ui.part("exchange")).toHaveText([/Too early\?\s+Answer 1\./]);
 });
+
+for (const token of ["slow", "missing"]) {
+  test(`lines taken while the token is ${token} go to the session that they were typed in`, async ({
+    ui,
+    sidechat,
+  }) => {
+    const [first, second] = [await sidechat.push(DIALOGUE), await sidechat.push(DIALOGUE)];
+    await ui.page.locator("sidechat-rail").evaluate(
+      async (old, given) => {
+        const rail = old.cloneNode() as SidechatRail;
+        let release = (_token: string) => {};
+        const late = new Promise<string>((resolve) => {
+          release = resolve;
+        });
+        rail.session = given.first;
+        if (given.slow) rail.token = () => late;
+        old.replaceWith(rail);
+        rail.take("/note For the first");
+        rail.take("/btw About the first?");
+        rail.session = given.second;
+        await rail.updateComplete;
+        rail.take("/btw About the second?");
+        rail.token ??= given.token;
+        release(given.token);
+      },
+      { first, second, token: TOKEN, slow: token === "slow" },
+    );
+    await expect.poll(() => sidechat.notes(first)).toEqual(["For the first"]);
+    await expect.poll(() => sidechat.questions(first)).toEqual(["About the first?"]);
+    await expect(ui.part("exchange")).toHaveText([/About the second\?\s+Answer/]);
+    expect(await sidechat.notes(second)).toEqual([]);
+  });
+}

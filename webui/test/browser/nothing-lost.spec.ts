@@ -42,6 +42,24 @@ test("questions typed during an answer wait their turn, also through a reload", 
   expect((await server.call("sessions.history", { sessionKey: session })).total).toBe(2);
 });
 
+test("questions that wait are sent in their turn while another session is open", async ({
+  ui,
+  server,
+  session,
+  model,
+}) => {
+  const stream = model.stream();
+  for (const question of ["One", "Two", "Three"]) await ui.ask(question);
+  await stream.say("Slowly");
+  const other = await server.push(DIALOGUE);
+  for (const key of [other, session, other]) await ui.open(server, key);
+  await stream.end();
+  await expect.poll(() => server.questions(session)).toEqual(["One", "Two", "Three"]);
+  expect(await server.questions(other)).toEqual([]);
+  await ui.open(server, session);
+  await expect(ui.part("answer")).toHaveText(["Slowly", "Answer 2.", "Answer 3."]);
+});
+
 test("a dropped socket resumes the answer once, sends what waited, and leaves the focus alone", async ({
   ui,
   server,
