@@ -59,11 +59,11 @@ export class SidechatRail extends LitElement {
     new RailKeys(this, { toggle: () => this.toggle(), escape: (inside) => this.#escape(inside) });
   }
 
-  /** Expands the rail and moves the focus into it. */
+  /** Expands the rail and moves the focus to the question box. */
   show(): void {
     if (!this.matches(":focus-within")) this.#returnFocusTo = focusedElement();
     this.#setOpen(true);
-    this.panel?.focus();
+    this.panel?.openTab("chat");
   }
 
   /** Collapses the rail and gives the focus back. */
@@ -88,7 +88,6 @@ export class SidechatRail extends LitElement {
     this.popup?.dismiss();
     this.show();
     this.conversation?.draft.edit({ quote });
-    this.panel?.openTab("chat");
   }
 
   /**
@@ -100,7 +99,6 @@ export class SidechatRail extends LitElement {
     if (!parseCommand(line)) return false;
     const sessionKey = this.session;
     this.show();
-    this.panel?.openTab("chat");
     this.#taken.push({ line, sessionKey });
     this.#runTaken();
     return true;
@@ -138,6 +136,7 @@ export class SidechatRail extends LitElement {
       <aside class="frame" part="panel" aria-label="Side chat" tabindex="-1" ?hidden=${!this.open}>
         <sidechat-panel
           .conversation=${this.conversation}
+          .open=${this.open}
           .onCollapse=${() => this.hide()}
           .onCite=${(citation: Citation) => this.#cite(citation)}
         ></sidechat-panel>

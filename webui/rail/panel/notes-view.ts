@@ -15,6 +15,7 @@ const POLL_MS = 3000;
 export class NotesView extends View {
   @property({ attribute: false }) conversation!: Conversation;
   @query("textarea") private field?: HTMLTextAreaElement;
+  @query(".notes") private list?: HTMLElement;
 
   constructor() {
     super();
@@ -25,6 +26,11 @@ export class NotesView extends View {
   override focus(): void {
     this.performUpdate();
     this.field?.focus();
+  }
+
+  focusList(): void {
+    this.performUpdate();
+    this.list?.focus();
   }
 
   protected override firstUpdated(): void {

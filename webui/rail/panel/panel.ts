@@ -27,6 +27,7 @@ const CONNECTION_NOTICES: Partial<Record<ConnectionStatus, string>> = {
 /** What the expanded rail holds: the thread or the notes, and the way from typed lines to both. */
 export class Panel extends View {
   @property({ attribute: false }) conversation?: Conversation;
+  @property({ attribute: false }) open = false;
   @property({ attribute: false }) onCollapse = () => {};
   /** Returns whether the page has shown the message. */
   @property({ attribute: false }) onCite = (_citation: Citation) => false;
@@ -72,6 +73,7 @@ export class Panel extends View {
   protected override willUpdate(changed: PropertyValues<this>): void {
     const old = changed.get("conversation");
     if (old && old.sessionKey !== this.conversation?.sessionKey) this.card = undefined;
+    if (!this.open) this.tab = "chat";
   }
 
   protected override render() {
@@ -179,11 +181,19 @@ export class Panel extends View {
       return command?.text === "" || this.#ask(conversation, { question: command?.text ?? line });
     }
     const { notes, draft } = conversation;
+    const typed = draft.content.text;
     const done = /^(list)?$/i.test(command.text) || (await notes.run(line));
     if (!done) draft.refuse(notes.reply?.text ?? "");
-    else if (conversation === this.conversation && this.matches(":focus-within"))
-      this.openTab("notes");
+    else if (conversation === this.conversation && draft.content.text === typed) this.#showNotes();
     return done;
+  }
+
+  /** The focus stays out of the editor, where a question typed next would go to the agent. */
+  #showNotes(): void {
+    if (!this.matches(":focus-within")) return;
+    this.tab = "notes";
+    this.performUpdate();
+    this.querySelector<NotesView>("sidechat-notes")?.focusList();
   }
 
   #ask(conversation: Conversation, question: Question): boolean {

@@ -29,6 +29,26 @@ test("an answer becomes a note only as edited and confirmed, once", async ({
   expect(await server.notes(session)).toEqual([]);
 });
 
+test("neither /note nor opening the rail puts the focus in the note editor", async ({
+  ui,
+  server,
+  session,
+}) => {
+  const { keyboard } = ui.page;
+  await ui.page.getByRole("textbox", { name: "Command" }).pressSequentially("/note Use tabs\n");
+  await expect(ui.part("notes")).toBeFocused();
+  await keyboard.press("Escape");
+  await keyboard.press("Control+Shift+S");
+  await expect(ui.input).toBeFocused();
+
+  await keyboard.type("/note list\n");
+  await expect(ui.part("notes")).toBeFocused();
+  await keyboard.press("Escape");
+  await ui.page.locator("sidechat-rail").evaluate((rail) => rail.setAttribute("open", ""));
+  await expect(ui.input).toBeVisible();
+  expect(await server.notes(session)).toEqual(["Use tabs"]);
+});
+
 test("the notes panel says when no hook is installed", async ({ ui, server }) => {
   const transcript = new ClaudeTranscript(server.home, "/work/hookless");
   await transcript.user("Start");
