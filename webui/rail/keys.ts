@@ -7,7 +7,7 @@ interface Actions {
   escape(inside: boolean): boolean;
 }
 
-/** The rail's shortcuts, and a wall between its keys and the page's. */
+/** The rail's shortcuts, which it takes before the page can. */
 export class RailKeys implements ReactiveController {
   readonly #rail: ReactiveElement;
   readonly #actions: Actions;
@@ -26,13 +26,6 @@ export class RailKeys implements ReactiveController {
     // The window's capture phase comes before every listener on the document.
     window.addEventListener("keydown", (event) => this.#onDown(event), { signal, capture: true });
     window.addEventListener("keyup", (event) => this.#onUp(event), { signal, capture: true });
-    // The page cannot see that the target is a text field, and would take letters for its hotkeys.
-    const keepTyping = (event: KeyboardEvent) => {
-      if (event.key === "Enter" || !(event.ctrlKey || event.metaKey)) event.stopPropagation();
-    };
-    for (const type of ["keydown", "keypress", "keyup"] as const) {
-      this.#rail.addEventListener(type, keepTyping, { signal });
-    }
   }
 
   hostDisconnected(): void {

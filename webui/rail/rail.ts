@@ -7,6 +7,7 @@ import { icon } from "../ui/icons.js";
 import { define, fire } from "../ui/view.js";
 import type { RailEventMap } from "./events.js";
 import { focusedElement, HostMessages } from "./host-page.js";
+import { wallOffInput } from "./input-wall.js";
 import { RailKeys } from "./keys.js";
 import "./panel/panel.js";
 import type { Panel } from "./panel/panel.js";
@@ -57,6 +58,7 @@ export class SidechatRail extends LitElement {
   constructor() {
     super();
     new RailKeys(this, { toggle: () => this.toggle(), escape: (inside) => this.#escape(inside) });
+    wallOffInput(this);
   }
 
   /** Expands the rail and moves the focus to the question box. */

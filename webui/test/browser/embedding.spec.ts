@@ -104,6 +104,34 @@ test("the rail's keys reach nothing else, and the focus goes there and back", as
   expect(await heard.jsonValue()).toContain("Escape");
 });
 
+test("what is typed, composed, pasted or dropped in the rail does not bubble to the page", async ({
+  ui,
+}) => {
+  const { page } = ui;
+  await ui.button("Side chat").click();
+  await expect(ui.part("starters")).toBeVisible();
+  const heard = await page.evaluateHandle(() => {
+    const all: string[] = [];
+    const types = "beforeinput input textInput copy cut paste dragenter dragover dragleave drop";
+    for (const type of `${types} compositionstart compositionupdate compositionend`.split(" ")) {
+      document.addEventListener(type, () => all.push(type));
+    }
+    document.addEventListener("keydown", ({ key }) => key.length === 1 && all.push(key));
+    return all;
+  });
+  await page.keyboard.type("ab");
+  for (const key of "acxvv") await page.keyboard.press(`ControlOrMeta+${key}`);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Input.imeSetComposition", { text: "k", selectionStart: 1, selectionEnd: 1 });
+  await page.keyboard.insertText("か");
+  for (const type of ["dragenter", "dragover", "dragleave", "drop"]) {
+    await ui.input.dispatchEvent(type);
+  }
+  await expect(ui.input).toHaveValue("ababか");
+  await page.keyboard.press("Control+j");
+  expect(await heard.jsonValue()).toEqual(["j"]);
+});
+
 test("an expired token is renewed through the callback, and another user sees no draft", async ({
   ui,
   sidechat,
