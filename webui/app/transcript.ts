@@ -92,11 +92,11 @@ export class Transcript extends View {
   }
 
   protected override render() {
-    const { messages, offset, loaded, problem, hasNewer } = this.session.window;
+    const { messages, offset, problem, absence, hasNewer } = this.session.window;
     const notice =
       problem ?? (this.missing ? "That message is no longer in this session." : undefined);
     return html`
-      ${notice ? html`<p class="notice" role="alert">${notice}</p>` : nothing}
+      ${notice && !absence ? html`<p class="notice" role="alert">${notice}</p>` : nothing}
       <div
         class="transcript"
         role="region"
@@ -114,8 +114,7 @@ export class Transcript extends View {
             ({ message }) => message.id,
             (row) => this.#row(row),
           )}
-          ${loaded && messages.length === 0 ? html`<p class="empty">This session has no messages yet.</p>` : nothing}
-          ${loaded || problem ? nothing : html`<p class="empty belated">Reading the session…</p>`}
+          ${messages.length === 0 ? this.#placeholder() : nothing}
         </div>
       </div>
       ${
@@ -123,6 +122,20 @@ export class Transcript extends View {
           ? html`<button type="button" class="to-end" @click=${this.#toLatest}>${icon("down")} Latest</button>`
           : nothing
       }`;
+  }
+
+  #placeholder() {
+    const { loaded, problem, absence } = this.session.window;
+    if (absence) {
+      // For a session that never showed, the server may know a remedy; for a pushed one, only its host's.
+      const remedy = !loaded && !this.session.key.startsWith("push:");
+      return html`<div class="empty" role="alert">
+        <strong>${loaded ? "This session is gone" : "There is no such session"}</strong>
+        <p>${remedy ? absence : "It was deleted, or sidechat does not hold it now. It shows here if it comes back."}</p>
+      </div>`;
+    }
+    if (loaded) return html`<p class="empty">This session has no messages yet.</p>`;
+    return problem ? nothing : html`<p class="empty belated">Reading the session…</p>`;
   }
 
   #row(row: Row) {

@@ -39,8 +39,13 @@ export interface ErrorData extends Partial<Pick<Problem, "retryable" | "retryAft
   exchangeId?: string;
 }
 
+/** A failure in words for the user. The server's for a missing session are meant for its host. */
+export function wording({ reason, message }: Pick<SidechatError, "reason" | "message">): string {
+  return reason === "session_not_found" ? "This session is gone, or has not started yet." : message;
+}
+
 /** What to tell the user of a failure; nothing if the connection's own status already says it. */
 export function complaint(error: unknown): string | undefined {
-  const { reason, message } = SidechatError.from(error);
-  return reason === "disconnected" ? undefined : message;
+  const failure = SidechatError.from(error);
+  return failure.reason === "disconnected" ? undefined : wording(failure);
 }

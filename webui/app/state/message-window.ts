@@ -22,6 +22,8 @@ export class MessageWindow extends Model {
   total = 0;
   loaded = false;
   problem?: string;
+  /** Set while the server has no such session, to its words for that. */
+  absence?: string;
   /** What the view is doing: `following` the end, and `held` by a selection that must stay. */
   reader = (): { following: boolean; held: boolean; at?: string } => ({
     following: true,
@@ -143,7 +145,17 @@ export class MessageWindow extends Model {
     this.offset = offset;
     this.total = total;
     this.loaded = true;
-    this.problem = undefined;
+    this.problem = this.absence = undefined;
+    this.changed();
+  }
+
+  #fail(error: SidechatError): void {
+    this.problem = complaint(error);
+    if (error.reason === "session_not_found") {
+      this.absence = error.message;
+      this.messages = [];
+      this.offset = this.total = 0;
+    }
     this.changed();
   }
 
@@ -156,8 +168,7 @@ export class MessageWindow extends Model {
       try {
         await job();
       } catch (error) {
-        this.problem = complaint(error);
-        this.changed();
+        this.#fail(SidechatError.from(error));
       }
     });
     this.#queued.set(name, this.#last);

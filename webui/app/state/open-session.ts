@@ -1,5 +1,6 @@
 import type { SidechatClient } from "../../client/client.js";
 import { Model } from "../../client/emitter.js";
+import { SidechatError } from "../../client/errors.js";
 import type { SessionEvent, SessionStatus } from "../../client/protocol.js";
 import { MessageWindow } from "./message-window.js";
 
@@ -62,9 +63,15 @@ export class OpenSession extends Model {
   }
 
   async #readStatus(): Promise<void> {
-    // The transcript shows why a session cannot be read.
-    const status = this.#client.call("sessions.status", { sessionKey: this.key });
-    this.status = await status.catch(() => (this.window.problem ? undefined : this.status));
+    try {
+      this.status = await this.#client.call("sessions.status", { sessionKey: this.key });
+    } catch (error) {
+      // No event tells of a file that was removed, or a pushed session that was evicted.
+      const missing = SidechatError.from(error).reason === "session_not_found";
+      if (missing && !this.window.absence) await this.window.reload();
+      // The transcript shows why a session cannot be read.
+      if (this.window.problem) this.status = undefined;
+    }
     this.changed();
   }
 }

@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { wording } from "../../client/errors.js";
 import type { Exchange, Question } from "../../client/protocol.js";
 import { isRunning } from "../../client/thread-events.js";
 import { clock, count, number } from "../../ui/format.js";
@@ -59,7 +60,7 @@ export function failureView(exchange: Exchange, question: Question, actions: Thr
   const stopped = error.reason === "cancelled";
   const retryAt = error.retryAfterMs ? endedAt + error.retryAfterMs : undefined;
   return html`<div class=${stopped ? "outcome" : "outcome failed"} part="error">
-    <p>${stopped ? "Stopped" : html`${icon("alert")} <span>${error.message}</span>`}</p>
+    <p>${stopped ? "Stopped" : html`${icon("alert")} <span>${wording(error)}</span>`}</p>
     <sidechat-retry
       label=${imageCount && !question.images ? "Retry without images" : "Retry"}
       .notBefore=${retryAt}

@@ -29,6 +29,8 @@ const ENDINGS: Record<Ending, string> = {
   restart: "sidechat restarted, so this is a new thread.",
   expiry: "The thread expired while it was not open, so this is a new one.",
   reset: "The session was reset, so this is a new thread.",
+  deleted: "The session was deleted, and its thread with it.",
+  resetOrDeleted: "The session was reset or deleted, and its thread with it.",
   unknown: "The thread was cleared or dropped elsewhere, so this is a new one.",
 };
 
@@ -125,7 +127,7 @@ export class ThreadView extends View {
 
   #past({ exchanges, ending }: PastThread) {
     return html`${exchanges.map((exchange) => pastExchangeView(exchange, this.actions))}
-      <p class="divider">${ENDINGS[ending]} The model no longer sees the old one.</p>`;
+      <p class="divider">${ENDINGS[ending]} The model no longer sees what is above.</p>`;
   }
 
   #live(exchange: Exchange) {

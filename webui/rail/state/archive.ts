@@ -3,7 +3,7 @@ import type { Memory } from "../../ui/memory.js";
 
 const MOST_THREADS = 3;
 
-export type Ending = "restart" | "expiry" | "reset" | "unknown";
+export type Ending = "restart" | "expiry" | "reset" | "deleted" | "resetOrDeleted" | "unknown";
 
 export interface PastThread {
   exchanges: readonly Exchange[];
@@ -46,6 +46,14 @@ export class Archive {
   add(exchanges: readonly Exchange[], ending: Ending): void {
     if (exchanges.length === 0) return;
     this.threads = [...this.threads, { exchanges, ending }].slice(-MOST_THREADS);
+    this.#memory.writeSpare("past", this.threads);
+  }
+
+  /** Corrects why a thread ended. */
+  amend(exchanges: readonly Exchange[], ending: Ending): void {
+    this.threads = this.threads.map((old) =>
+      old.exchanges === exchanges ? { exchanges, ending } : old,
+    );
     this.#memory.writeSpare("past", this.threads);
   }
 

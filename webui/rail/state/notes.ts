@@ -1,6 +1,6 @@
 import type { SidechatClient } from "../../client/client.js";
 import { Model } from "../../client/emitter.js";
-import { complaint, SidechatError } from "../../client/errors.js";
+import { complaint, SidechatError, wording } from "../../client/errors.js";
 import type { Note } from "../../client/protocol.js";
 
 /** One session's notes for the agent. A change resolves to whether it was made. */
@@ -65,7 +65,7 @@ export class Notes extends Model {
     this.changed();
     const reply = await change.then(
       (text = "") => ({ text, failed: false }),
-      (error) => ({ text: SidechatError.from(error).message, failed: true }),
+      (error) => ({ text: wording(SidechatError.from(error)), failed: true }),
     );
     this.reply = reply;
     this.saving = false;

@@ -1,6 +1,6 @@
 import type { SidechatClient } from "../../client/client.js";
 import { Model } from "../../client/emitter.js";
-import { complaint, SidechatError } from "../../client/errors.js";
+import { complaint, SidechatError, wording } from "../../client/errors.js";
 import type { Exchange, Question, ThreadEvent } from "../../client/protocol.js";
 import { isRunning } from "../../client/thread-events.js";
 import type { Memory } from "../../ui/memory.js";
@@ -155,13 +155,25 @@ export class SideThread extends Model<{ ended: Exchange }> {
     this.problem = undefined;
     if (event.type === "exchange") this.#arrived(event.exchange);
     if (event.type === "cleared") {
-      if (event.reason === "reset" && !this.trashed) this.archive.add(before, "reset");
+      if (event.reason === "reset" && !this.trashed) void this.#archiveAfterReset(before);
       else this.archive.erase();
       this.#trash.forget();
     }
     this.#remember();
     this.#advance();
     if (event.type === "exchange" && !isRunning(event.exchange)) this.emit("ended", event.exchange);
+  }
+
+  /** A deletion is announced as a reset. Only a read tells them apart, if the token allows one. */
+  async #archiveAfterReset(exchanges: readonly Exchange[]): Promise<void> {
+    this.archive.add(exchanges, "resetOrDeleted");
+    if (exchanges.length === 0 || !this.#client.may("read")) return;
+    const failure = await this.#client
+      .call("sessions.history", { ...this.#key, limit: 1 })
+      .then(() => undefined, SidechatError.from);
+    if (this.#closed || (failure && failure.reason !== "session_not_found")) return;
+    this.archive.amend(exchanges, failure ? "deleted" : "reset");
+    this.changed();
   }
 
   #arrived({ id, endedAt }: Exchange): void {
@@ -188,7 +200,9 @@ export class SideThread extends Model<{ ended: Exchange }> {
       this.#sent.delete(question.exchangeId);
       if (!this.#closed) this.outbox.remove(question.exchangeId);
     } catch (error) {
-      const { reason, message, retryAfterMs, exchangeId: accepted } = SidechatError.from(error);
+      const failure = SidechatError.from(error);
+      const { reason, retryAfterMs, exchangeId: accepted } = failure;
+      const message = wording(failure);
       if (reason === "busy") {
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       } else if (reason !== "disconnected" && !this.#closed) {

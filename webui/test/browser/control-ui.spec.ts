@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { MOST } from "../../app/state/message-window.js";
 import { ClaudeTranscript } from "../support/claude-transcript.js";
 import { expect, numbered, test } from "../support/fixtures.js";
@@ -101,6 +102,31 @@ test("a session that does not exist says so, and shows once it does", async ({ u
   await expect(ui.page.getByRole("main").getByRole("alert")).toContainText("session");
   await server.call("sessions.put", { sessionKey: "push:later", messages: numbered(1) });
   await expect(ui.message("m1")).toBeVisible();
+});
+
+test("a session that is deleted while open says so plainly, and shows if it comes back", async ({
+  ui,
+  server,
+  session: sessionKey,
+}) => {
+  await ui.converse("One");
+  await server.call("sessions.delete", { sessionKey });
+  await expect(ui.transcript.getByRole("alert")).toContainText("This session is gone");
+  await expect(ui.message("ask")).toHaveCount(0);
+  await expect(ui.thread).toContainText(/Answer 1\.[\s\S]*session was deleted/);
+  await ui.ask("Two");
+  await expect(ui.part("error")).toContainText("This session is gone");
+  await expect(ui.page.getByText("sessions.put")).toHaveCount(0);
+  await server.call("sessions.put", { sessionKey, messages: numbered(1) });
+  await expect(ui.message("m1")).toBeVisible();
+});
+
+test("a session whose file is removed while open is gone too", async ({ ui, server }) => {
+  const transcript = new ClaudeTranscript(server.home, "/work/brief");
+  await transcript.user("Start");
+  await ui.open(server, transcript.key);
+  await rm(transcript.path);
+  await expect(ui.transcript.getByRole("alert")).toContainText("This session is gone");
 });
 
 test("the rail's width and the theme are changed and remembered", async ({ ui, session }) => {

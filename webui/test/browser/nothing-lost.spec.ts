@@ -176,7 +176,7 @@ test("a thread on screen never expires; one left behind stays readable and says 
 test("a reset of the session keeps the old thread readable", async ({ ui, server, session }) => {
   await ui.converse("One");
   await server.call("sessions.reset", { sessionKey: session });
-  await expect(ui.thread).toContainText(/Answer 1\.[\s\S]*session was reset/);
+  await expect(ui.thread).toContainText(/Answer 1\.[\s\S]*session was reset, so/);
   await expect(ui.transcript).toContainText("no messages yet");
 });
 
