@@ -96,15 +96,22 @@ function phaseOf({ status, phase, tool, answer }: Exchange): string | undefined 
   return phase === "thinking" || !answer ? "Thinking" : "Writing";
 }
 
-/** A reference becomes a chip only once the server has vouched that the model saw that message. */
+/**
+ * A reference becomes a chip only once the server has vouched that the model saw that message, which
+ * it does for finished answers alone. Until then nothing is known against a reference either.
+ */
 function answerText(exchange: Exchange, actions: ThreadActions) {
   if (!exchange.answer) return nothing;
+  const checked = exchange.status === "done";
   const render = (ref: number) => {
     const source = exchange.sources.find((candidate) => candidate.ref === ref);
-    if (!source) return html`<span class="citation unchecked">#${ref}</span>`;
+    if (!checked)
+      return html`<span title="Only a finished answer’s references are links">[#${ref}]</span>`;
+    if (!source)
+      return html`<span class="citation unfounded" title="The model was not shown this message">#${ref}</span>`;
     return html`<button type="button" class="citation" part="citation" aria-label="Show message #${ref}" @click=${() => actions.cite(source)}>#${ref}</button>`;
   };
-  const version = exchange.sources.map(({ messageId }) => messageId).join();
+  const version = checked && exchange.sources.map(({ messageId }) => messageId).join();
   return html`<div class="answer" part="answer">${markdown(exchange.answer, { version, render })}</div>`;
 }
 

@@ -206,6 +206,24 @@ test("a citation loads its message, scrolls to it and marks it; an invented one 
   await expect(ui.page.locator("[data-marked]")).toContainText("Message number 1.");
 });
 
+test("a reference is plain text until its answer has finished, and grey only if unfounded", async ({
+  ui,
+  server,
+  model,
+}) => {
+  await ui.open(server, await server.push(numbered(2)));
+  const stream = model.stream();
+  await ui.ask("Where?");
+  await stream.say("See [#1].");
+  await expect(ui.part("answer")).toHaveText("See [#1].");
+  await ui.button("Stop").click();
+  await expect(ui.part("error")).toContainText("Stopped");
+  await expect(ui.part("answer")).toHaveText("See [#1].");
+  model.answer("See [#9].");
+  await ui.button("Retry").click();
+  await expect(ui.rail.getByTitle("The model was not shown this message")).toHaveText("#9");
+});
+
 test("a question over the rate limit stays, with the reason, and can be edited", async ({
   ui,
   launch,
