@@ -125,8 +125,20 @@ export class App extends View {
     if (event.key === "Escape" && !(event.target instanceof HTMLInputElement)) this.rail?.hide();
     if (event.key === "k" && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
-      this.querySelector<HTMLElement>("input[type=search]")?.focus();
+      this.#focusSearch();
     }
+  }
+
+  /** A narrow window hides the list for the rail, and a phone for the session as well. */
+  #focusSearch(): void {
+    const search = this.querySelector<HTMLElement>("input[type=search]");
+    if (!search) return;
+    if (!search.checkVisibility()) this.rail?.hide();
+    if (!search.checkVisibility()) {
+      this.#address.go({});
+      this.performUpdate();
+    }
+    search.focus();
   }
 }
 

@@ -2,6 +2,7 @@ import type { SidechatClient } from "../../client/client.js";
 import { Model } from "../../client/emitter.js";
 import { complaint } from "../../client/errors.js";
 import type { Session, Source } from "../../client/protocol.js";
+import { findSessions } from "./session-search.js";
 
 export const LIST_POLL_MS = 3000;
 
@@ -47,10 +48,10 @@ export class SessionDirectory extends Model {
     const limit = this.#limit;
     this.#loading = true;
     try {
-      const page = await this.#client.call("sessions.list", { query: query || undefined, limit });
+      const page = await findSessions(this.#client, query, limit);
       this.sessions = page.sessions;
       this.sources = page.sources;
-      this.hasMore = page.cursor !== undefined;
+      this.hasMore = page.more;
       this.problem = undefined;
     } catch (error) {
       this.problem = complaint(error);

@@ -1,6 +1,6 @@
 import type { Session } from "../../client/protocol.js";
 
-const AGENTS: Record<string, string> = {
+export const AGENTS: Record<string, string> = {
   claude: "Claude Code",
   codex: "Codex",
   openclaw: "OpenClaw",

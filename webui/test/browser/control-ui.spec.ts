@@ -129,6 +129,30 @@ test("a session whose file is removed while open is gone too", async ({ ui, serv
   await expect(ui.transcript.getByRole("alert")).toContainText("This session is gone");
 });
 
+for (const width of [1000, 820, 390]) {
+  test(`Ctrl+K reaches the search at ${width} px with the rail open`, async ({ ui, server }) => {
+    await ui.open(server, await server.push(numbered(1)));
+    await ui.page.setViewportSize({ width, height: 800 });
+    await ui.input.press("Control+k");
+    await expect(ui.page.getByRole("searchbox")).toBeFocused();
+  });
+}
+
+test("the list is searched by the agents' names as it shows them", async ({ ui, server }) => {
+  await new ClaudeTranscript(server.home, "/work/farm").user("Quince jam");
+  await new ClaudeTranscript(server.home, "/work/farm").user("Quince was pushed");
+  await ui.open(server, await server.push(numbered(1), "Quince tart"));
+  const links = ui.page.getByRole("navigation").getByRole("link");
+  for (const [query, titles] of [
+    ["Claude Code quince jam", [/jam/]],
+    ["quince Pushed", [/tart/, /was pushed/]],
+    ["jam claude co", [/jam/]],
+  ] as const) {
+    await ui.page.getByRole("searchbox").fill(query);
+    await expect(links).toHaveText([...titles]);
+  }
+});
+
 test("the rail's width and the theme are changed and remembered", async ({ ui, session }) => {
   const { page } = ui;
   const edge = page.getByRole("separator");
