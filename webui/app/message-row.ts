@@ -5,8 +5,9 @@ import { clock } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { codeBlock, markdown } from "../ui/markdown.js";
 import { define, View } from "../ui/view.js";
+import { callInput } from "./call-input.js";
 import { Address } from "./state/address.js";
-import { briefOf, errorGist, fieldsOf } from "./state/rows.js";
+import { briefOf, errorGist } from "./state/rows.js";
 
 /** A page that is read again brings new objects for the same messages. */
 const byContent = {
@@ -40,10 +41,7 @@ export class MessageRow extends View {
     switch (message.role) {
       case "tool_call":
         return this.#fold(message.tool ?? "Tool", briefOf(message.text), result, () => [
-          this.#part(
-            message,
-            fieldsOf(message.text).map(([name, text]) => codeBlock(text, "", name)),
-          ),
+          this.#part(message, callInput(message.text)),
           result ? this.#output(result) : html`<p class="hint">No result yet.</p>`,
         ]);
       case "tool_result":
@@ -58,8 +56,7 @@ export class MessageRow extends View {
   }
 
   #speech(message: Message) {
-    const { id, role, text, ts, isError } = message;
-    const link = Address.hrefOf({ session: this.session, message: id });
+    const { role, text, ts, isError } = message;
     const body =
       role === "user" ? html`<p class="verbatim" dir="auto">${text}</p>` : markdown(text);
     return html`<div class="speech ${role}" ?data-error=${isError}>
@@ -68,9 +65,14 @@ export class MessageRow extends View {
         <span class="unseen">${role === "user" ? "User" : "Agent"}</span>
         ${ts ? clock(ts) : nothing}
         <sidechat-copy label="Copy message" .text=${text}></sidechat-copy>
-        <sidechat-copy icon="link" label="Copy link to message" .text=${link}></sidechat-copy>
+        ${this.#link()}
       </div>
     </div>`;
+  }
+
+  #link() {
+    const link = Address.hrefOf({ session: this.session, message: this.message.id });
+    return html`<sidechat-copy icon="link" label="Copy link to message" .text=${link}></sidechat-copy>`;
   }
 
   #fold(name: string, brief: string, outcome: Message | undefined, content: () => unknown) {
@@ -85,6 +87,7 @@ export class MessageRow extends View {
         </summary>
         ${this.unfolded ? content() : nothing}
       </details>
+      <div class="speech-foot fold-link">${this.#link()}</div>
       ${
         error && !this.unfolded
           ? html`<p class="error-line" data-message-id=${error.id}>${errorGist(error.text)}</p>`

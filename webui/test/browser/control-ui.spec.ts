@@ -33,6 +33,24 @@ test("a live session shows folded tools, errors and status, and offers its succe
   await expect(ui.transcript).toContainText("Balance the books");
 });
 
+test("an edit unfolds into a diff, and every kind of row has a link", async ({ ui, server }) => {
+  const edit = { replace_all: false, file_path: "a.js", old_string: "a\nb", new_string: "a\nc" };
+  const sessionKey = await server.push([
+    { id: "summary", role: "summary", text: "So far" },
+    { id: "orphan", role: "tool_result", text: "Late" },
+    { id: "edit", role: "tool_call", tool: "Edit", text: JSON.stringify(edit) },
+  ]);
+  await ui.open(server, sessionKey);
+  for (const id of ["summary", "orphan", "edit"]) {
+    await ui.message(id).hover();
+    const row = ui.page.locator("sidechat-row", { has: ui.message(id) });
+    await row.getByRole("button", { name: "Copy link to message" }).click();
+    await expect.poll(() => ui.clipboard()).toContain(`session=${sessionKey}&message=${id}`);
+  }
+  await ui.message("edit").click();
+  await expect(ui.transcript.locator("pre")).toHaveText(["a - b + c"]);
+});
+
 test("the status line shows the agent's Markdown as text and code, and a command as it is", async ({
   ui,
   server,

@@ -1,4 +1,5 @@
 import { expect, test } from "@playwright/test";
+import { diffOf } from "../../app/state/diff.js";
 import { briefOf, rowsOf } from "../../app/state/rows.js";
 import { byProject, successorOf } from "../../app/state/sessions.js";
 import type { Message, Role } from "../../client/protocol.js";
@@ -116,6 +117,19 @@ test("a call is summed up by its most telling input", () => {
   expect(briefOf("\n*** Begin Patch\n")).toBe("*** Begin Patch");
   expect(briefOf("*** Begin Patch\n*** Add File: a.js\n+x")).toBe("Add File: a.js");
   expect(briefOf('{"todos":[]}')).toBe("");
+});
+
+test("replacements become a diff, and no other call does", () => {
+  const textOf = (call: object) => diffOf(JSON.stringify({ file_path: "f", ...call }))?.text;
+  expect(textOf({ old_string: "a\nb\na", new_string: "a\na" })).toBe("  a\n- b\n  a");
+  expect(textOf({ old_string: "a", new_string: "a\na" })).toBe("  a\n+ a");
+  const edits = [
+    { old_string: "", new_string: "x" },
+    { old_string: "y", new_string: "", replace_all: true },
+  ];
+  expect(textOf({ edits })).toBe("+ x\n\n@@ every occurrence @@\n- y");
+  expect([{ content: "x" }, { edits: [null] }].map(textOf)).toEqual([undefined, undefined]);
+  expect(["null", '{"file_path":"cut'].map(diffOf)).toEqual([undefined, undefined]);
 });
 
 test("folders with the same name stay apart, and only a new session is a successor", () => {
