@@ -4,6 +4,7 @@ import { live } from "lit/directives/live.js";
 import type { SidechatClient } from "../client/client.js";
 import type { Session } from "../client/protocol.js";
 import type { SidechatRail } from "../rail/index.js";
+import { mistyped } from "../ui/commands.js";
 import { icon, iconButton } from "../ui/icons.js";
 import "../ui/line-input.js";
 import { Memory } from "../ui/memory.js";
@@ -26,6 +27,7 @@ export class SessionPage extends View {
   @property({ attribute: false }) railOpen = false;
   @property({ attribute: false }) rail!: () => SidechatRail | undefined;
   @state() private line = "";
+  @state() private problem?: string;
   @query("sidechat-transcript") private transcript?: Transcript;
   #session!: OpenSession;
   #memory!: Memory;
@@ -124,18 +126,21 @@ export class SessionPage extends View {
         .onSubmit=${() => this.#submit()}
       ></sidechat-input>
       ${iconButton("send", "Run command", () => this.#submit())}
+      ${this.problem ? html`<p class="problem" role="alert">${this.problem}</p>` : nothing}
     </div>`;
   }
 
   #type(line: string): void {
     this.line = line;
+    this.problem = undefined;
     this.#memory.write("line", line || undefined);
   }
 
   /** This page cannot talk to the agent, so plain text is a side question. */
   #submit(): void {
     const rail = this.rail();
-    if (!rail || !this.line.trim()) return;
+    this.problem = mistyped(this.line);
+    if (!rail || !this.line.trim() || this.problem) return;
     if (!rail.take(this.line)) rail.take(`/side ${this.line}`);
     this.#type("");
   }

@@ -1,6 +1,6 @@
 import { html } from "lit";
 import type { Citation, ServerInfo } from "../../client/protocol.js";
-import { commands } from "../../ui/commands.js";
+import { offered } from "../../ui/commands.js";
 import { iconButton } from "../../ui/icons.js";
 import type { Conversation } from "../state/conversation.js";
 
@@ -24,12 +24,11 @@ export function card(content: Card, server: ServerInfo | undefined, close: () =>
 }
 
 function help(server: ServerInfo | undefined) {
+  const commands = offered(server);
+  const mayNote = commands.some(({ kind }) => kind === "note");
   const rows = [
-    ...commands(server).map(({ name, argument, description }) => [
-      `/${name} ${argument}`,
-      description,
-    ]),
-    ["/note remove N", "Remove a note; also list and clear"],
+    ...commands.map(({ name, argument, description }) => [`/${name} ${argument}`, description]),
+    ...(mayNote ? [["/note remove N", "Remove a note; also list and clear"]] : []),
     ...KEYS,
   ];
   return html`<dl>${rows.map(([term, meaning]) => html`<dt>${term}</dt><dd>${meaning}</dd>`)}</dl>`;

@@ -38,7 +38,7 @@ export class NotesView extends View {
   }
 
   protected override render() {
-    const { list, hint, problem } = this.conversation.notes;
+    const { list, loaded, hint, problem } = this.conversation.notes;
     return html`${hint ? html`<p class="notice">${hint}</p>` : nothing}
       <div class="notes" part="notes" role="region" aria-label="Notes" tabindex="0">
         ${problem ? html`<p class="problem" role="alert">${problem}</p>` : nothing}
@@ -49,7 +49,7 @@ export class NotesView extends View {
                 ({ id }) => id,
                 (note, index) => this.#note(note, index),
               )}</ol>`
-            : html`<div class="empty">
+            : html`<div class="empty" ?hidden=${!loaded}>
                 ${icon("note")} <strong>No notes</strong>
                 <p>A note reaches the agent with its next request, and does not interrupt it.</p>
               </div>`

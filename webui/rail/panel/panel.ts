@@ -2,8 +2,9 @@ import { html, nothing, type PropertyValues } from "lit";
 import { property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { ConnectionStatus } from "../../client/client.js";
+import { SidechatError } from "../../client/errors.js";
 import type { Citation, Question } from "../../client/protocol.js";
-import { parseCommand } from "../../ui/commands.js";
+import { mistyped, parseCommand } from "../../ui/commands.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { withoutCitations } from "../../ui/markdown-tokens.js";
 import { define, View, Watching } from "../../ui/view.js";
@@ -73,7 +74,7 @@ export class Panel extends View {
   protected override willUpdate(changed: PropertyValues<this>): void {
     const old = changed.get("conversation");
     if (old && old.sessionKey !== this.conversation?.sessionKey) this.card = undefined;
-    if (!this.open) this.tab = "chat";
+    if (!this.open || !this.conversation?.client.may("notes")) this.tab = "chat";
   }
 
   protected override render() {
@@ -152,8 +153,11 @@ export class Panel extends View {
     const { draft, notes } = conversation;
     const { text, quote, images } = draft.content;
     const command = parseCommand(text, conversation.client.info);
+    const slip = mistyped(text);
     if (!text.trim()) {
       if (quote || images.length > 0) draft.refuse("Type a question to go with it.");
+    } else if (slip) {
+      draft.refuse(slip);
     } else if (command && command.kind !== "ask") {
       if (notes.saving) return;
       void this.#run(conversation, text).then((done) => {
@@ -180,7 +184,13 @@ export class Panel extends View {
     if (command?.kind !== "note") {
       return command?.text === "" || this.#ask(conversation, { question: command?.text ?? line });
     }
-    const { notes, draft } = conversation;
+    const { notes, draft, client } = conversation;
+    if (!client.may("notes")) {
+      draft.refuse(
+        client.info ? "Notes are not available here." : SidechatError.disconnected().message,
+      );
+      return false;
+    }
     const typed = draft.content.text;
     const done = /^(list)?$/i.test(command.text) || (await notes.run(line));
     if (!done) draft.refuse(notes.reply?.text ?? "");

@@ -6,6 +6,8 @@ import type { Note } from "../../client/protocol.js";
 /** One session's notes for the agent. A change resolves to whether it was made. */
 export class Notes extends Model {
   list: readonly Note[] = [];
+  /** Whether the list has been read; until then it is empty for want of knowledge. */
+  loaded = false;
   /** Set when nothing is installed to hand the notes to the agent. */
   hint?: string;
   /** The server's word on the last change. */
@@ -34,6 +36,7 @@ export class Notes extends Model {
     try {
       const { notes, hint } = await this.#client.call("notes.list", this.#key);
       this.list = notes;
+      this.loaded = true;
       this.hint = hint;
       this.problem = undefined;
     } catch (error) {

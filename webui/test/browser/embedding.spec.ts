@@ -229,3 +229,34 @@ for (const token of ["slow", "missing"]) {
     expect(await sidechat.notes(second)).toEqual([]);
   });
 }
+
+test("a token that may only ask is offered no notes, and is refused one", async ({
+  ui,
+  sidechat,
+}) => {
+  const token = await sidechat.run(
+    "token",
+    "--user",
+    "u",
+    "--session",
+    "push:trip",
+    "--scope",
+    "ask",
+  );
+  await ui.button("Side chat").click();
+  await ui.button(/^Notes/).click();
+  await ui.page
+    .locator("sidechat-rail")
+    .evaluate((rail, value) => rail.setAttribute("token", value), token);
+  await ui.input.fill("/");
+  await expect(ui.rail.getByRole("listbox").getByRole("option")).toHaveText([
+    /btw/,
+    /side/,
+    /help/,
+  ]);
+  await ui.ask("/help");
+  await expect(ui.rail.getByLabel("Commands and keys")).not.toContainText("/note");
+  await ui.ask("/note list");
+  await expect(ui.rail.getByRole("alert")).toHaveText("Notes are not available here.");
+  await expect(ui.input).toHaveValue("/note list");
+});

@@ -83,6 +83,21 @@ test("commands complete, and /btw and /side ask in the thread", async ({ ui, ser
   expect(await server.questions(session)).toEqual(["One", "Two", "/etc/hosts is what?"]);
 });
 
+test("a mistyped command stays in its box, and a path is asked about", async ({
+  ui,
+  server,
+  session,
+}) => {
+  const box = ui.page.getByRole("textbox", { name: "Command" });
+  for (const field of [ui.input, box]) {
+    await field.pressSequentially("/notes we target 18\n");
+    await expect(field).toHaveValue("/notes we target 18");
+  }
+  await expect(ui.page.getByRole("alert")).toHaveText([/no such command/, /no such command/]);
+  await ui.converse("/tmp is full, why?");
+  expect(await server.questions(session)).toEqual(["/tmp is full, why?"]);
+});
+
 test("a note that is refused goes back to the draft", async ({ ui, session, server }) => {
   const line = `/note ${"x".repeat(3000)}`;
   const box = ui.page.getByRole("textbox", { name: "Command" });

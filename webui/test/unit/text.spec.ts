@@ -3,7 +3,7 @@ import { diffOf } from "../../app/state/diff.js";
 import { briefOf, rowsOf } from "../../app/state/rows.js";
 import { byProject, successorOf } from "../../app/state/sessions.js";
 import type { Message, Role } from "../../client/protocol.js";
-import { parseCommand } from "../../ui/commands.js";
+import { mistyped, parseCommand } from "../../ui/commands.js";
 import { duration, size } from "../../ui/format.js";
 import { safeUrl, tokenize, withoutCitations } from "../../ui/markdown-tokens.js";
 import { seeded } from "../support/random.js";
@@ -17,6 +17,22 @@ test("a command is a known name followed by space or nothing", () => {
   expect(parseCommand("/help")).toEqual({ kind: "help", text: "" });
   for (const line of ["/notes", "/side/effects.ts", "see /btw", "/", ""]) {
     expect(parseCommand(line), line).toBeUndefined();
+  }
+});
+
+test("a mistyped command is told from a question that starts with a path", () => {
+  for (const line of ["/notes a b", " /NTOE a", "/bt why", "/sode a", "/note: a", "/clear", "/"]) {
+    expect(mistyped(line), line).toBeDefined();
+  }
+  for (const line of [
+    "/tmp is full, why?",
+    "/notes.md is?",
+    "/side/a.ts",
+    "/help",
+    "/ is full",
+    "",
+  ]) {
+    expect(mistyped(line), line).toBeUndefined();
   }
 });
 
