@@ -15,6 +15,8 @@ const TOOL_PHASES: Record<string, string> = {
   read_file: "Reading a file",
 };
 
+export const SENDING = "Sending…";
+
 export function questionView({ question, selection }: Question, imageCount = 0) {
   return html`<div class="question" part="question" tabindex=${scrolls(question, selection?.text) ? 0 : nothing}>
     ${selection ? html`<blockquote part="quote" dir="auto">${selection.text}</blockquote>` : nothing}
@@ -77,7 +79,7 @@ export function waitingView(
 ) {
   const edit = pill("Edit", () => actions.edit(question));
   if (!refusal) {
-    return html`<div class="outcome"><p>${reason}…</p>${reason === "Sending" ? nothing : edit}</div>`;
+    return html`<div class="outcome"><p>${reason}</p>${reason === SENDING ? nothing : edit}</div>`;
   }
   return html`<div class="outcome failed" part="error" role="alert">
     <p>${icon("alert")} <span>${refusal.message}</span></p>

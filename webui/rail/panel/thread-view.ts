@@ -15,6 +15,7 @@ import {
   failureView,
   pastExchangeView,
   questionView,
+  SENDING,
   waitingView,
 } from "./exchange.js";
 
@@ -134,24 +135,31 @@ export class ThreadView extends View {
     const { thread, client } = this.conversation;
     const retry = thread.outbox.find(exchange.id);
     const mayNote = client.may("notes");
-    return guard([exchange, retry, mayNote], () => {
+    const reason = thread.barred ? "Not sent" : "Waiting to retry…";
+    return guard([exchange, retry, mayNote, reason], () => {
       const question = thread.questionOf(exchange);
       return html`<article part="exchange">
         ${questionView(exchange, exchange.imageCount)}
         ${answerView(exchange, this.actions, mayNote)}
-        ${retry ? waitingView(retry, "Waiting to retry", this.actions) : failureView(exchange, question, this.actions)}
+        ${retry ? waitingView(retry, reason, this.actions) : failureView(exchange, question, this.actions)}
       </article>`;
     });
   }
 
   #unsent(entry: Outgoing) {
-    const { thread, client } = this.conversation;
-    const behind = thread.running || thread.problem || thread.outbox.next !== entry.question;
-    const reason = behind ? "Waiting its turn" : "Sending";
     return html`<article part="exchange">
       ${questionView(entry.question, entry.question.images?.length)}
-      ${waitingView(entry, client.status === "online" ? reason : "Waiting for a connection", this.actions)}
+      ${waitingView(entry, this.#whyUnsent(entry), this.actions)}
     </article>`;
+  }
+
+  #whyUnsent({ question }: Outgoing): string {
+    const { thread, client } = this.conversation;
+    if (client.status === "unauthorized") return "Not sent";
+    if (client.status !== "online") return "Waiting for a connection…";
+    if (thread.barred) return "Not sent";
+    if (thread.running || thread.outbox.next !== question) return "Waiting its turn…";
+    return thread.problem ? "Waiting to retry…" : SENDING;
   }
 
   #welcome() {

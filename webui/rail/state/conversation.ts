@@ -49,7 +49,8 @@ export class Conversation extends Model<{ asked: Question }> {
 
   /** Whether a question or a note is still on its way to the server. */
   get sending(): boolean {
-    return this.notes.saving || this.thread.outbox.entries.some(({ refusal }) => !refusal);
+    const { barred, outbox } = this.thread;
+    return this.notes.saving || (!barred && outbox.entries.some(({ refusal }) => !refusal));
   }
 
   choose(change: Choices): void {

@@ -24,6 +24,8 @@ export class SideThread extends Model<{ ended: Exchange }> {
   /** Whether the first snapshot has arrived. */
   loaded = false;
   problem?: string;
+  /** Whether the server refuses to open the thread, so that nothing is sent until another token comes. */
+  barred = false;
 
   readonly #client: SidechatClient;
   readonly #key: { sessionKey: string };
@@ -129,16 +131,16 @@ export class SideThread extends Model<{ ended: Exchange }> {
       this.#heldBy = server.startedAt;
       this.#exchanges.replace(exchanges);
       this.loaded = true;
+      this.barred = false;
       this.problem = undefined;
       for (const exchange of exchanges) this.#arrived(exchange);
       if (this.#trash.sealed) this.#emptyTrash();
       this.#remember();
       this.#advance();
     } catch (error) {
+      this.barred = !SidechatError.from(error).retryable;
       this.#fail(error);
-      if (this.problem && SidechatError.from(error).retryable) {
-        setTimeout(() => this.#open(), RETRY_MS);
-      }
+      if (this.problem && !this.barred) setTimeout(() => this.#open(), RETRY_MS);
     }
   }
 

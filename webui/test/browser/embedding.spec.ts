@@ -260,3 +260,16 @@ test("a token that may only ask is offered no notes, and is refused one", async 
   await expect(ui.rail.getByRole("alert")).toHaveText("Notes are not available here.");
   await expect(ui.input).toHaveValue("/note list");
 });
+
+test("a question in a forbidden or malformed session is not said to wait", async ({ ui }) => {
+  await ui.button("Side chat").click();
+  await expect(ui.part("starters")).toBeVisible();
+  for (const key of ["push:not-mine", "malformed"]) {
+    await ui.page
+      .locator("sidechat-rail")
+      .evaluate((rail, value) => rail.setAttribute("session", value), key);
+    await expect(ui.thread.getByRole("alert")).toBeVisible();
+    await ui.ask("Why?");
+    await expect(ui.part("exchange")).toHaveText([/Why\?\s+Not sent\s*Edit/]);
+  }
+});
