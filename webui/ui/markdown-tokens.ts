@@ -65,8 +65,17 @@ export function tokenize(text: string): Token[] {
   }
 }
 
+/**
+ * Drops what is drawn as a citation, and leaves its look-alikes in code and links. Tokens have no
+ * offsets, so each candidate is given its own as a number, and the lexer tells which are citations.
+ */
 export function withoutCitations(text: string): string {
-  return text.replace(SPACED_CITATIONS, "");
+  const numbered = text.replace(SPACED_CITATIONS, (found, at) => found.replace(/\[.*/, `[#${at}]`));
+  const cited = new Set<number | undefined>();
+  marked.walkTokens(tokenize(numbered), (token) => {
+    if (token.type === "citation") cited.add((token as CitationToken).refs[0]);
+  });
+  return text.replace(SPACED_CITATIONS, (found, at) => (cited.has(at) ? "" : found));
 }
 
 /** The address if it is safe to link to. A relative one would point into the embedding site. */

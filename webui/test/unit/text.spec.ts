@@ -44,6 +44,13 @@ test("citations are found in prose, but not in code or links", () => {
   expect(withoutCitations("It failed [#3] [#4, #5].")).toBe("It failed.");
 });
 
+test("a note loses an answer's citations, and keeps its code and links whole", () => {
+  const kept = "`a [#1]` [#1](https://example.com)\n\n```\nb [#1]\n```\n\n    c [#1]\n\n";
+  expect(withoutCitations(`A [#1] ${kept}- **d [#1]**\n  > e [#2]\n\n| f [#1] |\n| - |`)).toBe(
+    `A ${kept}- **d**\n  > e\n\n| f |\n| - |`,
+  );
+});
+
 test("no mix of markup, whole or cut short, yields an HTML token", () => {
   const pieces = [
     "<b>",
