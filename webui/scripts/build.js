@@ -1,4 +1,4 @@
-/** Writes dist/site, which the server serves, and dist/client.js for the npm package. */
+/** Writes dist/site, which the server serves, and dist/client.js and dist/node.js for the npm package. */
 import { copyFile, readFile, rm, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -36,6 +36,14 @@ await Promise.all([
       client: "client/index.ts",
     },
     outdir: "dist",
+    plugins: [cssAsText],
+  }),
+  // Node resolves Lit to a build that stands in for the DOM, so Lit stays out of this bundle.
+  build({
+    ...common,
+    entryPoints: ["rail/index.ts"],
+    outfile: "dist/node.js",
+    external: ["lit"],
     plugins: [cssAsText],
   }),
   build({ ...common, entryPoints: ["app/styles/app.css"], outdir: "dist/site" }),
