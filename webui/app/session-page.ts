@@ -119,7 +119,7 @@ export class SessionPage extends View {
     return html`<div class="composer command-box">
       <sidechat-input
         label="Command"
-        placeholder="/btw to ask on the side, /note for the agent"
+        placeholder="Ask, or /note for the agent"
         .value=${live(this.line)}
         .server=${this.client.info}
         .onEdit=${(line: string) => this.#type(line)}

@@ -24,8 +24,13 @@ export function duration(ms: number): string {
   return `${Math.floor(Math.max(ms, 0) / unitMs)} ${unit}`;
 }
 
+/** In the server's words, since a status shows its ages beside the page's. */
 export function ago(at: number, now = Date.now()): string {
-  return now - at < 60_000 ? "just now" : `${duration(now - at)} ago`;
+  const minutes = Math.floor((now - at) / 60_000);
+  const hours = Math.floor(minutes / 60);
+  if (minutes < 1) return "just now";
+  if (hours < 1) return `${minutes} min ago`;
+  return hours < 48 ? `${hours} h ago` : `${Math.floor(hours / 24)} days ago`;
 }
 
 /** The time of day, with the date unless it is today. */

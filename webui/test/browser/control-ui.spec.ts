@@ -186,3 +186,16 @@ test("the rail's width and the theme are changed and remembered", async ({ ui, s
   await expect(ui.rail).toHaveCSS("width", "624px");
   await expect(ui.rail).toHaveCSS("color-scheme", "dark");
 });
+
+test("the command box's placeholder fits a phone", async ({ ui, server }) => {
+  await ui.page.setViewportSize({ width: 360, height: 800 });
+  await ui.open(server, await server.push(numbered(1)));
+  const box = ui.page.getByRole("textbox", { name: "Command" });
+  const overflow = await box.evaluate((field: HTMLTextAreaElement) => {
+    // The size that a touch screen gets.
+    field.parentElement?.style.setProperty("font-size", "16px");
+    field.value = field.placeholder;
+    return field.scrollHeight - field.clientHeight;
+  });
+  expect(overflow).toBe(0);
+});

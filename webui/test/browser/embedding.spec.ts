@@ -273,3 +273,19 @@ test("a question in a forbidden or malformed session is not said to wait", async
     await expect(ui.part("exchange")).toHaveText([/Why\?\s+Not sent\s*Edit/]);
   }
 });
+
+test("the page's text styles stay out of the rail", async ({ ui }) => {
+  const styles = {
+    "text-transform": ["uppercase", "none"],
+    "text-indent": ["9px", "0px"],
+    "text-shadow": ["1px 1px red", "none"],
+    "word-spacing": ["9px", "0px"],
+    "white-space": ["pre", "normal"],
+    "font-style": ["italic", "normal"],
+  } as const;
+  const rules = Object.entries(styles).map(([name, [theirs]]) => `${name}: ${theirs};`);
+  await ui.page.addStyleTag({ content: `* { ${rules.join(" ")} }` });
+  await ui.button("Side chat").click();
+  for (const [name, [, ours]] of Object.entries(styles))
+    await expect(ui.thread).toHaveCSS(name, ours);
+});

@@ -4,7 +4,7 @@ import { briefOf, rowsOf } from "../../app/state/rows.js";
 import { byProject, successorOf } from "../../app/state/sessions.js";
 import type { Message, Role } from "../../client/protocol.js";
 import { mistyped, parseCommand } from "../../ui/commands.js";
-import { duration, size } from "../../ui/format.js";
+import { ago, duration, size } from "../../ui/format.js";
 import { safeUrl, tokenize, withoutCitations } from "../../ui/markdown-tokens.js";
 import { seeded } from "../support/random.js";
 
@@ -171,4 +171,9 @@ test("folders with the same name stay apart, and only a new session is a success
 test("sizes round up and durations round down", () => {
   expect([65_536, 65_537].map(size)).toEqual(["64 KiB", `${(64.1).toLocaleString()} KiB`]);
   expect([-5, 59_999, 7_200_000].map(duration)).toEqual(["0 s", "59 s", "2 h"]);
+});
+
+test("ages are in hours for two days, as the server's are", () => {
+  const ages = [-1, 0.9, 59, 46 * 60, 48 * 60].map((minutes) => ago(0, minutes * 60_000));
+  expect(ages).toEqual(["just now", "just now", "59 min ago", "46 h ago", "2 days ago"]);
 });
