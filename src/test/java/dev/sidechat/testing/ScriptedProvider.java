@@ -104,7 +104,7 @@ public final class ScriptedProvider implements AutoCloseable {
     }
 
     public static Script reasoning(String thought) {
-      return new Script().then(events -> events.reasoning(thought));
+      return new Script().thenReasoning(thought);
     }
 
     /** An HTTP error in the providers' usual shape. */
@@ -129,6 +129,10 @@ public final class ScriptedProvider implements AutoCloseable {
     public Script thenText(String... deltas) {
       Arrays.stream(deltas).forEach(delta -> then(events -> events.text(delta)));
       return this;
+    }
+
+    public Script thenReasoning(String thought) {
+      return then(events -> events.reasoning(thought));
     }
 
     public Script thenTool(String name, String arguments) {

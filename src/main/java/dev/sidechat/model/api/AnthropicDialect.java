@@ -2,6 +2,7 @@ package dev.sidechat.model.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.http.client.sse.ServerSentEvent;
 import dev.langchain4j.model.anthropic.AnthropicChatRequestParameters;
 import dev.langchain4j.model.anthropic.AnthropicChatResponseMetadata;
@@ -52,7 +53,11 @@ final class AnthropicDialect implements Dialect {
     } else if (thinking != null) {
       parameters.thinkingType("enabled").thinkingBudgetTokens(budget(thinking, maxTokens));
     }
-    return clients.computeIfAbsent(extraFields, this::client).doChat(round.toRequest(parameters));
+    StreamingChatModel client =
+        round.needsOwnTransport()
+            ? client(extraFields, round)
+            : clients.computeIfAbsent(extraFields, key -> client(key, null));
+    return client.doChat(round.toRequest(parameters));
   }
 
   @Override
@@ -64,7 +69,10 @@ final class AnthropicDialect implements Dialect {
         finish == FinishReason.OTHER
             && events.stream()
                 .anyMatch(event -> Peek.text(event.data(), "\"stop_reason\"").equals("refusal"));
-    return new Outcome(response.aiMessage(), refused ? FinishReason.CONTENT_FILTER : finish);
+    AiMessage message = response.aiMessage();
+    return new Outcome(
+        message.hasToolExecutionRequests() ? AnthropicThoughts.keep(message, events) : message,
+        refused ? FinishReason.CONTENT_FILTER : finish);
   }
 
   @Override
@@ -95,9 +103,9 @@ final class AnthropicDialect implements Dialect {
     };
   }
 
-  private StreamingChatModel client(Map<String, Object> extraFields) {
+  private StreamingChatModel client(Map<String, Object> extraFields, @Nullable Round only) {
     return AnthropicStreamingChatModel.builder()
-        .httpClientBuilder(new VertxTransport(connections, FRAMING))
+        .httpClientBuilder(new VertxTransport(connections, FRAMING, only))
         .baseUrl(connections.endpoint.base)
         // LangChain4j insists on a key, even for a server that wants none.
         .apiKey(requireNonNullElse(connections.endpoint.key, "none"))

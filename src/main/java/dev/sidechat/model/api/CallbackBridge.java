@@ -23,8 +23,9 @@ final class CallbackBridge extends VertxTransport implements StreamingChatRespon
   CallbackBridge(
       Connections connections,
       Framing framing,
+      Round round,
       Flow.Subscriber<? super ChatModelStreamingEvent> subscriber) {
-    super(connections, framing);
+    super(connections, framing, round);
     this.subscriber = subscriber;
   }
 

@@ -58,10 +58,10 @@ final class EventStream implements Flow.Subscription {
     this.subscriber = subscriber;
   }
 
-  void start(HttpRequest request) {
+  void start(HttpRequest request, String body) {
     subscriber.onSubscribe(this);
     if (!ended) {
-      connect(request, Buffer.buffer(framing.edit(request.body())));
+      connect(request, Buffer.buffer(body));
     }
   }
 

@@ -56,7 +56,8 @@ final class Listener implements Flow.Subscriber<ChatModelStreamingEvent> {
       response.tryComplete(complete.chatResponse());
     } else if (event instanceof PartialThinking || opensHiddenThinking(event)) {
       progress.thinking();
-    } else if (!(event instanceof RawStreamingEvent)) {
+    } else if (!(event instanceof RawStreamingEvent raw)
+        || (raw.rawEvent() instanceof ServerSentEvent sent && OpenAiCalls.areHiddenIn(sent))) {
       // Raw events include pings, which a stuck provider sends for ever.
       progress.alive();
     }

@@ -57,7 +57,7 @@ final class OllamaDialect implements Dialect {
     // Ollama has no tool choice, so the way to make it answer is to offer no tools.
     ChatRequest request = (round.last() ? round.withoutTools() : round).toRequest(parameters);
     return subscriber -> {
-      CallbackBridge bridge = new CallbackBridge(connections, FRAMING, subscriber);
+      CallbackBridge bridge = new CallbackBridge(connections, FRAMING, round, subscriber);
       OllamaStreamingChatModel.builder()
           .httpClientBuilder(bridge)
           .baseUrl(connections.endpoint.base.replaceFirst("(/api)?/v1$", ""))

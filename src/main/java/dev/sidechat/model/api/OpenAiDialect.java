@@ -40,9 +40,12 @@ final class OpenAiDialect implements Dialect {
     if (thinking != null) {
       parameters.reasoningEffort(thinking == Thinking.OFF ? "none" : thinking.wireName());
     }
-    return clients
-        .computeIfAbsent(!round.quirks().contains(Quirk.NO_STREAM_OPTIONS), this::client)
-        .doChat(round.toRequest(parameters));
+    boolean asksForUsage = !round.quirks().contains(Quirk.NO_STREAM_OPTIONS);
+    StreamingChatModel client =
+        round.needsOwnTransport()
+            ? client(asksForUsage, round)
+            : clients.computeIfAbsent(asksForUsage, key -> client(key, null));
+    return client.doChat(round.toRequest(parameters));
   }
 
   @Override
@@ -50,6 +53,13 @@ final class OpenAiDialect implements Dialect {
     List<ServerSentEvent> events =
         ((OpenAiChatResponseMetadata) response.metadata()).rawServerSentEvents();
     AiMessage message = response.aiMessage();
+    List<OpenAiCalls.Call> calls = OpenAiCalls.join(events);
+    if (!calls.isEmpty()) {
+      var requests = calls.stream().map(OpenAiCalls.Call::toRequest).toList();
+      message =
+          OpenAiThoughts.keep(
+              message.toBuilder().toolExecutionRequests(requests).build(), calls, events);
+    }
     boolean refused =
         message.text() == null
             && events.stream().anyMatch(event -> !Peek.text(event.data(), "\"refusal\"").isEmpty());
@@ -81,14 +91,12 @@ final class OpenAiDialect implements Dialect {
     };
   }
 
-  private StreamingChatModel client(boolean asksForUsage) {
+  private StreamingChatModel client(boolean asksForUsage, @Nullable Round only) {
     return OpenAiStreamingChatModel.builder()
-        .httpClientBuilder(new VertxTransport(connections, new Chunks(asksForUsage)))
+        .httpClientBuilder(new VertxTransport(connections, new Chunks(asksForUsage), only))
         .baseUrl(connections.endpoint.base)
         .apiKey(connections.endpoint.key)
         .returnThinking(true)
-        // Some servers repeat a tool call's id in each of its chunks.
-        .accumulateToolCallId(false)
         .build();
   }
 
@@ -102,9 +110,13 @@ final class OpenAiDialect implements Dialect {
       return Peek.finishReason(event.data()).isEmpty() ? Mark.MORE : Mark.WHOLE;
     }
 
-    /** Mistral's reasoning models send {@code content} as a list of thoughts and texts. */
     @Override
     public ServerSentEvent mend(ServerSentEvent event) {
+      return OpenAiCalls.hide(flatten(event));
+    }
+
+    /** Mistral's reasoning models send {@code content} as a list of thoughts and texts. */
+    private static ServerSentEvent flatten(ServerSentEvent event) {
       if (!event.data().contains("\"content\":[") && !event.data().contains("\"content\": [")) {
         return event;
       }
@@ -119,7 +131,7 @@ final class OpenAiDialect implements Dialect {
         text.append(part.path("text").asText());
         part.path("thinking").forEach(piece -> thought.append(piece.path("text").asText()));
       }
-      delta.put("content", text.toString()).put("reasoning_content", thought.toString());
+      delta.put("content", text.toString()).put("reasoning", thought.toString());
       return new ServerSentEvent(event.event(), Json.write(chunk));
     }
 

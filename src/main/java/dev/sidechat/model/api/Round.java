@@ -36,6 +36,15 @@ record Round(
     return level == Thinking.OFF ? Quirk.NO_THINKING_OFF : Quirk.NO_THINKING;
   }
 
+  boolean hasEchoes() {
+    return messages.stream().anyMatch(Echo::isOn);
+  }
+
+  /** Whether the transport must know more of it than LangChain4j passes on. */
+  boolean needsOwnTransport() {
+    return hasEchoes();
+  }
+
   Round withoutTools() {
     return new Round(model, messages, List.of(), last, thinking, quirks);
   }

@@ -19,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 class VertxTransport implements HttpClient, HttpClientBuilder {
   private final Connections connections;
   private final Framing framing;
+  private final @Nullable Round only;
 
-  VertxTransport(Connections connections, Framing framing) {
+  /** {@code only} is the one request that it serves, or null if it is shared. */
+  VertxTransport(Connections connections, Framing framing, @Nullable Round only) {
     this.connections = connections;
     this.framing = framing;
+    this.only = only;
   }
 
   @Override
@@ -31,7 +34,11 @@ class VertxTransport implements HttpClient, HttpClientBuilder {
     return subscriber -> {
       var events =
           parser instanceof DefaultServerSentEventParser ? new EventParser() : parser.incremental();
-      new EventStream(connections, framing, events, subscriber).start(request);
+      String body = framing.edit(request.body());
+      if (only != null && only.hasEchoes()) {
+        body = Echo.restoreAll(body, only.messages());
+      }
+      new EventStream(connections, framing, events, subscriber).start(request, body);
     };
   }
 

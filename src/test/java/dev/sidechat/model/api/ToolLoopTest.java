@@ -1,23 +1,29 @@
 package dev.sidechat.model.api;
 
+import static dev.sidechat.model.api.ApiFixture.event;
 import static io.vertx.core.Future.succeededFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sidechat.context.Turn;
 import dev.sidechat.model.Asking;
 import dev.sidechat.model.Model;
 import dev.sidechat.model.Tool;
 import dev.sidechat.model.Usage;
 import dev.sidechat.session.Reason;
 import dev.sidechat.testing.ScriptedProvider.Script;
+import dev.sidechat.text.Json;
 import io.vertx.core.Future;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ToolLoopTest {
   private static final String QUERY = "{\"query\":\"quokka\"}";
@@ -116,6 +122,107 @@ class ToolLoopTest {
     assertThat(api.body(1).findValuesAsText("signature")).containsExactly("signed");
   }
 
+  @Test
+  void anthropicGetsSeveralThoughtsBackApartAndInOrder() {
+    Script calls =
+        Script.reasoning("one")
+            .thenText("Well, ", "so.")
+            .thenTool("search", QUERY)
+            .thenReasoning("two")
+            .thenText("\n")
+            .thenTool("search", "{broken");
+    ask(Vendor.ANTHROPIC, calls, Script.text("Off.")).reply();
+
+    JsonNode messages = api.body(1).path("messages");
+    assertThat(messages.get(messages.size() - 2).path("content"))
+        .containsExactlyElementsOf(
+            json(
+                """
+                [{'type':'thinking','thinking':'one','signature':'signed'},
+                 {'type':'text','text':'Well, so.'},
+                 {'type':'tool_use','id':'call2','name':'search','input':{'query':'quokka'}},
+                 {'type':'thinking','thinking':'two','signature':'signed'},
+                 {'type':'tool_use','id':'call5','name':'search','input':{}}]
+                """));
+  }
+
+  @Test
+  void eachRoundGetsItsOwnReasoningBack() {
+    api.provider.reply(
+        Script.reasoning("one").thenTool("search", QUERY),
+        Script.reasoning("tw").thenReasoning("o").thenTool("search", QUERY),
+        Script.text("Off."));
+    api.asking()
+        .after(new Turn("Earlier?", null, "Yes."))
+        .with(search)
+        .ask(api.model(Vendor.OPENAI))
+        .reply();
+
+    assertThat(api.body(2).path("messages"))
+        .filteredOn(message -> message.has("tool_calls"))
+        .extracting(message -> message.path("reasoning_content").asText())
+        .containsExactly("one", "two");
+  }
+
+  @Test
+  void signaturesGoBackWhereTheyCame() {
+    String signature = "{'google':{'thought_signature':'S'}}";
+    String encrypted = "[{'type':'reasoning.encrypted','data':'E'}]";
+    Script calls =
+        deltas(
+            "{'reasoning_details':" + encrypted + "}",
+            calls("{'id':'a','function':{'name':'search','arguments':'{}'}}"),
+            calls("{'extra_content':" + signature + "}"),
+            calls("{'id':'b','function':{'name':'search','arguments':'{}'}}"));
+    ask(Vendor.OPENAI, calls, Script.text("Off.")).reply();
+
+    JsonNode message = api.body(1).findParent("tool_calls");
+    assertThat(message.path("reasoning_details")).isEqualTo(json(encrypted));
+    assertThat(message.at("/tool_calls/0/extra_content")).isEqualTo(json(signature));
+    assertThat(message.at("/tool_calls/1").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("id", "type", "function");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{'reasoning':'hmm','reasoning_content':null}",
+        "{'content':[{'type':'thinking','thinking':[{'type':'text','text':'hmm'}]}]}"
+      })
+  void reasoningUnderAnotherNameIsNotSentBack(String thought) {
+    Script calls = deltas(thought, calls("{'id':'a','function':{'name':'search'}}"));
+    ask(Vendor.OPENAI, calls, Script.text("Off.")).reply();
+    assertThat(api.body(1).toString()).contains("found the flag").doesNotContain("hmm");
+  }
+
+  /** A piece is its index, id, name and arguments. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0|a|search|{'query':'x'}  0|b|search|{'query':'y'}",
+        "||search|{'query':'x'}  ||search|{'query':'y'}",
+        "0|a|search|{'query'  0|a|search|:'x'}  1|b|search|  1||search|{'query':'y'}",
+        "0|a|search|  1|b|search|{'query'  0|||{'query':'x'}  1|||:'y'}"
+      })
+  void callsAreToldApartHoweverTheyAreStreamed(String pieces) {
+    String piece = "{'index':%s,'id':'%s','function':{'name':'%s','arguments':'%s'}}";
+    String[] deltas =
+        Arrays.stream(pieces.replace("'", "\\'").split(" +"))
+            .map(fields -> fields.split("\\|", -1))
+            .map(f -> calls(piece.formatted(f[0].isEmpty() ? null : f[0], f[1], f[2], f[3])))
+            .toArray(String[]::new);
+    ask(Vendor.OPENAI, deltas(deltas), Script.text("Off.")).reply();
+    assertThat(queries).containsExactly("x", "y");
+  }
+
+  @Test
+  void argumentsMayBeAnObject() {
+    String call = "{'index':0,'id':'a','function':{'name':'search','arguments':{'query':'x'}}}";
+    ask(Vendor.OPENAI, deltas(calls(call)), Script.text("Off.")).reply();
+    assertThat(queries).containsExactly("x");
+  }
+
   @ParameterizedTest
   @EnumSource
   void aServerThatRejectsToolsIsAskedWithoutThemFromThenOn(Vendor vendor) {
@@ -141,6 +248,22 @@ class ToolLoopTest {
         .isEqualTo(Reason.MODEL_REJECTED);
     api.asking().with(search).ask(model).reply();
     assertThat(api.body(2).path("tools")).hasSize(1);
+  }
+
+  private static Script deltas(String... deltas) {
+    String events =
+        Arrays.stream(deltas)
+            .map(delta -> event("data: {'choices':[{'delta':" + delta + "}]}"))
+            .collect(Collectors.joining());
+    return Script.raw(200, events, event("data: [DONE]"));
+  }
+
+  private static String calls(String piece) {
+    return "{'tool_calls': [" + piece + "]}";
+  }
+
+  private static JsonNode json(String singleQuoted) {
+    return Json.read(singleQuoted.replace('\'', '"'), JsonNode.class);
   }
 
   private Asking ask(Vendor vendor, Script... replies) {
