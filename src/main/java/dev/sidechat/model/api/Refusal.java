@@ -31,6 +31,22 @@ final class Refusal extends RuntimeException {
     "context length", "context window", "context size", "prompt is too long"
   };
 
+  private static final String[] UNSUPPORTED = {
+    "unsupported",
+    "not support",
+    "n't support",
+    "that support",
+    "only support",
+    "requires --",
+    "cannot use",
+    "not allowed",
+    "not enabled",
+    "not permitted",
+    "unknown field",
+    "unknown param",
+    "unrecognized"
+  };
+
   /** {@link #IN_STREAM} for an error event. */
   final int status;
 
@@ -74,6 +90,16 @@ final class Refusal extends RuntimeException {
   boolean names(String... words) {
     // llama.cpp refuses a field with 500, and OpenRouter with 404.
     return Set.of(400, 404, 422, 500, 501).contains(status) && mentions(said, words);
+  }
+
+  /**
+   * Whether what it names will be refused again. A 500 that names a field, or any error that names
+   * tools, is as often about something that the model wrote, and may quote it.
+   */
+  boolean lastsFor(Quirk quirk) {
+    return (status != 500 && quirk != Quirk.NO_TOOLS)
+        || (mentions(said, UNSUPPORTED)
+            && !mentions(said, "parsing", "to parse", "tool call valid"));
   }
 
   /** Whether the same request may well succeed in a moment. */

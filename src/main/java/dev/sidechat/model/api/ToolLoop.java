@@ -15,6 +15,7 @@ import dev.sidechat.model.Reply;
 import dev.sidechat.model.Thinking;
 import io.vertx.core.Future;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,37 +32,40 @@ final class ToolLoop {
   private final String model;
   private final @Nullable Thinking thinking;
   private final Toolbox toolbox;
-  private final Set<Quirk> quirks;
+  private final Set<Quirk> lasting;
+  private final Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
   private final Progress progress;
   private final List<ChatMessage> messages = new ArrayList<>();
   private final Tally tally = new Tally();
 
   private @Nullable RetryWindow retries;
+  private int openingMessages;
   private int requests;
   private boolean paused;
-  private boolean calledTools;
   private boolean spoke;
   private boolean aborted;
 
-  /** Adds to {@code quirks} what the server turns out to refuse. */
+  /** Adds to {@code lasting} what the server turns out to refuse for good. */
   ToolLoop(
       Connections connections,
       Dialect dialect,
       String model,
       ModelRequest request,
-      Set<Quirk> quirks,
+      Set<Quirk> lasting,
       Progress progress) {
     this.connections = connections;
     this.dialect = dialect;
     this.model = model;
     this.thinking = request.thinking();
     this.toolbox = new Toolbox(request.tools());
-    this.quirks = quirks;
+    this.lasting = lasting;
+    this.quirks.addAll(lasting);
     this.progress = progress;
   }
 
   Future<Reply> run(List<ChatMessage> opening) {
     messages.addAll(opening);
+    openingMessages = opening.size();
     return send();
   }
 
@@ -112,7 +116,6 @@ final class ToolLoop {
       throw Failures.unavailable(
           "The model kept calling tools and never answered. Try again, or ask something narrower.");
     }
-    calledTools = true;
     List<Toolbox.Call> calls = Toolbox.accept(message.toolExecutionRequests(), requests);
     messages.add(
         message.toBuilder()
@@ -135,6 +138,10 @@ final class ToolLoop {
     if (!round.last() && !spoke) {
       Quirk remedy = remedy(round, refusal);
       if (remedy != null && quirks.add(remedy)) {
+        if (!calledTools() && refusal.lastsFor(remedy)) {
+          lasting.add(remedy);
+        }
+        messages.subList(openingMessages, messages.size()).clear();
         return send();
       }
       if (refusal.isPassing() && !paused && window.allows(RETRY_PAUSE_MS)) {
@@ -146,12 +153,16 @@ final class ToolLoop {
   }
 
   private @Nullable Quirk remedy(Round round, Refusal refusal) {
+    boolean namesTools = !round.tools().isEmpty() && refusal.names("tool", "function");
+    if (calledTools()) {
+      // All else has been accepted before, so it is the calls or their results that are refused.
+      return namesTools || refusal.status == 400 || refusal.status == 422 ? Quirk.NO_TOOLS : null;
+    }
     Quirk remedy = dialect.remedy(round, refusal);
-    return remedy == null
-            && !calledTools
-            && !round.tools().isEmpty()
-            && refusal.names("tool", "function")
-        ? Quirk.NO_TOOLS
-        : remedy;
+    return remedy == null && namesTools ? Quirk.NO_TOOLS : remedy;
+  }
+
+  private boolean calledTools() {
+    return messages.size() > openingMessages;
   }
 }

@@ -132,6 +132,16 @@ class RefusalTest {
   }
 
   @Test
+  void aPassingErrorThatMentionsThinkingIsNotRemembered() {
+    api.provider.reply(Script.error(500, "Failed to parse input at pos 0: <think>"), FINE);
+    Model model = api.model(Vendor.OPENAI);
+    api.asking().at(Thinking.HIGH).ask(model).reply();
+    api.asking().at(Thinking.HIGH).ask(model).reply();
+
+    assertThat(api.body(2).path("reasoning_effort").asText()).isEqualTo("high");
+  }
+
+  @Test
   void anOlderAnthropicModelGetsABudgetAndAShorterLimit() {
     api.provider.reply(
         Script.error(400, "adaptive thinking is not supported on this model"),

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.context.Turn;
 import dev.sidechat.model.Asking;
 import dev.sidechat.model.Model;
+import dev.sidechat.model.Thinking;
 import dev.sidechat.model.Tool;
 import dev.sidechat.model.Usage;
 import dev.sidechat.session.Reason;
@@ -22,6 +23,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -238,9 +240,49 @@ class ToolLoopTest {
     assertThat(api.provider.requests()).hasSize(3);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          500 | tools param requires --jinja flag | true
+          500 | Unsupported param: tools | true
+          400 | "auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser | true
+          404 | No endpoints found that support tool use | true
+          500 | error parsing tool call: raw={"query":"not supported | false
+          500 | The tool runner crashed. Contact support. | false
+          400 | Failed to call a function. Please adjust your prompt. | false
+          """)
+  void onlyALackOfSupportIsRemembered(int status, String said, boolean remembered) {
+    api.provider.reply(Script.error(status, said), Script.text("Fine."));
+    Model model = api.model(Vendor.OPENAI);
+    api.asking().with(search).ask(model).reply();
+    api.asking().with(search).ask(model).reply();
+
+    assertThat(api.provider.requests())
+        .extracting(request -> request.body.path("tools").isEmpty())
+        .containsExactly(false, true, remembered);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aServerThatRefusesItsOwnCallsAnswersThatQuestionWithoutTools(Vendor vendor) {
+    api.provider.reply(
+        Script.tool("search", QUERY),
+        Script.error(400, "thinking without its signature is not supported"),
+        Script.text("Plain."));
+    Model model = api.model(vendor);
+
+    assertThat(api.asking().with(search).at(Thinking.LOW).ask(model).answer()).isEqualTo("Plain.");
+    assertThat(api.body(2).path("tools")).isEmpty();
+    assertThat(api.body(2).path("messages")).isEqualTo(api.body(0).path("messages"));
+    api.asking().with(search).at(Thinking.LOW).ask(model).reply();
+    assertThat(api.body(3)).isEqualTo(api.body(0));
+  }
+
   @Test
   void aRefusalThatDroppingToolsDoesNotCureIsForgotten() {
-    Script refusal = Script.error(400, "Your tools budget is spent");
+    Script refusal = Script.error(400, "Your plan does not support tools");
     api.provider.reply(refusal, refusal, Script.text("Fine."));
     Model model = api.model(Vendor.OPENAI);
 
