@@ -131,6 +131,7 @@ test("a session that is deleted while open says so plainly, and shows if it come
   await server.call("sessions.delete", { sessionKey });
   await expect(ui.transcript.getByRole("alert")).toContainText("This session is gone");
   await expect(ui.message("ask")).toHaveCount(0);
+  await expect(ui.page.locator(".status summary")).toHaveCount(0);
   await expect(ui.thread).toContainText(/Answer 1\.[\s\S]*session was deleted/);
   await ui.ask("Two");
   await expect(ui.part("error")).toContainText("This session is gone");
