@@ -12,6 +12,7 @@ import dev.sidechat.model.Model;
 import dev.sidechat.model.ModelRequest;
 import dev.sidechat.model.Progress;
 import dev.sidechat.model.Reply;
+import dev.sidechat.model.Usage;
 import dev.sidechat.notes.Note;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
@@ -62,6 +63,7 @@ public final class Answer {
   private long timer = -1;
   private long heardNanos;
   private @Nullable Duration firstWord;
+  private @Nullable Usage spent;
 
   Answer(
       Answers.Parts parts,
@@ -183,6 +185,9 @@ public final class Answer {
   }
 
   private boolean finish(Reply reply, Briefing briefing) {
+    if (reply.usage() != null) {
+      spent = reply.usage();
+    }
     String whole = requireNonNullElse(reply.text(), text.toString());
     if (whole.isBlank()) {
       return fail(
@@ -204,7 +209,7 @@ public final class Answer {
     footprint.release();
     abort.run();
     ended.complete(last);
-    parts.meter().ended(kind, last, firstWord);
+    parts.meter().ended(kind, last, spent, firstWord);
     return true;
   }
 
@@ -263,6 +268,11 @@ public final class Answer {
     @Override
     public void alive() {
       heardNanos = System.nanoTime();
+    }
+
+    @Override
+    public void spent(Usage total) {
+      spent = total;
     }
 
     @Override

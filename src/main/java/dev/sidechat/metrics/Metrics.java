@@ -39,9 +39,10 @@ public final class Metrics implements Meter {
   }
 
   @Override
-  public void ended(Kind kind, Exchange exchange, @Nullable Duration firstWord) {
+  public void ended(
+      Kind kind, Exchange exchange, @Nullable Usage spent, @Nullable Duration firstWord) {
     String outcome = exchange.error() == null ? "done" : exchange.error().reason().wireName();
-    waiting.add(new Ending(kind, outcome, exchange.usage(), firstWord));
+    waiting.add(new Ending(kind, outcome, spent, firstWord));
     if (registry != null || waiting.size() == MAX_WAITING) {
       flush();
     }

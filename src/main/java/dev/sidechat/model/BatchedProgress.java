@@ -54,6 +54,11 @@ public final class BatchedProgress implements Progress {
   }
 
   @Override
+  public void spent(Usage total) {
+    target.spent(total);
+  }
+
+  @Override
   public void onAbort(Runnable abort) {
     target.onAbort(abort);
   }

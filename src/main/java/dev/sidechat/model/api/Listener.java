@@ -13,6 +13,7 @@ import dev.sidechat.session.Failure;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.concurrent.Flow;
+import org.jspecify.annotations.Nullable;
 
 /** Hears one response and reports its progress. */
 final class Listener implements Flow.Subscriber<ChatModelStreamingEvent> {
@@ -20,6 +21,7 @@ final class Listener implements Flow.Subscriber<ChatModelStreamingEvent> {
   private final Progress progress;
   private String separator;
   private boolean spoke;
+  private @Nullable String messageStart;
 
   /** {@code separator} parts this response's text from what earlier ones said. */
   Listener(Progress progress, String separator) {
@@ -34,6 +36,11 @@ final class Listener implements Flow.Subscriber<ChatModelStreamingEvent> {
   /** Whether there was any text but white space. */
   boolean spoke() {
     return spoke;
+  }
+
+  /** The data of Anthropic's first event. */
+  @Nullable String messageStart() {
+    return messageStart;
   }
 
   @Override
@@ -54,12 +61,12 @@ final class Listener implements Flow.Subscriber<ChatModelStreamingEvent> {
       separator = "";
     } else if (event instanceof CompleteResponse complete) {
       response.tryComplete(complete.chatResponse());
-    } else if (event instanceof PartialThinking || opensHiddenThinking(event)) {
+    } else if (event instanceof PartialThinking) {
       progress.thinking();
-    } else if (!(event instanceof RawStreamingEvent raw)
-        || (raw.rawEvent() instanceof ServerSentEvent sent && OpenAiCalls.areHiddenIn(sent))) {
-      // Raw events include pings, which a stuck provider sends for ever.
+    } else if (!(event instanceof RawStreamingEvent raw)) {
       progress.alive();
+    } else if (raw.rawEvent() instanceof ServerSentEvent sent) {
+      onUnmapped(sent);
     }
   }
 
@@ -80,11 +87,19 @@ final class Listener implements Flow.Subscriber<ChatModelStreamingEvent> {
     }
   }
 
+  /** Most of these show no progress: they include pings, which a stuck provider sends for ever. */
+  private void onUnmapped(ServerSentEvent event) {
+    if ("message_start".equals(event.event())) {
+      messageStart = event.data();
+    } else if (opensHiddenThinking(event)) {
+      progress.thinking();
+    } else if (OpenAiCalls.areHiddenIn(event)) {
+      progress.alive();
+    }
+  }
+
   /** Anthropic's newer models open a thinking block but stream none of it. */
-  private static boolean opensHiddenThinking(ChatModelStreamingEvent event) {
-    return event instanceof RawStreamingEvent raw
-        && raw.rawEvent() instanceof ServerSentEvent sent
-        && "content_block_start".equals(sent.event())
-        && sent.data().contains("\"thinking\"");
+  private static boolean opensHiddenThinking(ServerSentEvent event) {
+    return "content_block_start".equals(event.event()) && event.data().contains("\"thinking\"");
   }
 }

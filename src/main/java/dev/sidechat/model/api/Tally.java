@@ -1,8 +1,10 @@
 package dev.sidechat.model.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.langchain4j.model.anthropic.AnthropicTokenUsage;
 import dev.langchain4j.model.openai.OpenAiTokenUsage;
 import dev.langchain4j.model.output.TokenUsage;
+import dev.sidechat.model.Lenient;
 import dev.sidechat.model.Usage;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,18 @@ final class Tally {
   private long input;
   private long output;
   private long cached;
+
+  /** Anthropic counts the input when a response starts, so one that never ends has a known cost. */
+  void addUnfinished(String messageStart) {
+    JsonNode usage = Lenient.tree(messageStart).at("/message/usage");
+    add(
+        AnthropicTokenUsage.builder()
+            .inputTokenCount(usage.path("input_tokens").asInt())
+            .outputTokenCount(usage.path("output_tokens").asInt())
+            .cacheReadInputTokens(usage.path("cache_read_input_tokens").asInt())
+            .cacheCreationInputTokens(usage.path("cache_creation_input_tokens").asInt())
+            .build());
+  }
 
   void add(@Nullable TokenUsage usage) {
     if (usage == null) {

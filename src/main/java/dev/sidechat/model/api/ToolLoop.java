@@ -13,6 +13,7 @@ import dev.sidechat.model.ModelRequest;
 import dev.sidechat.model.Progress;
 import dev.sidechat.model.Reply;
 import dev.sidechat.model.Thinking;
+import dev.sidechat.model.Usage;
 import io.vertx.core.Future;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -82,6 +83,7 @@ final class ToolLoop {
     dialect.stream(round).subscribe(listener);
     return listener
         .response()
+        .andThen(ended -> count(ended.result(), listener.messageStart()))
         .compose(
             response -> proceed(response, listener.spoke()),
             cause ->
@@ -90,8 +92,19 @@ final class ToolLoop {
                     : failedFuture(cause));
   }
 
+  private void count(@Nullable ChatResponse response, @Nullable String messageStart) {
+    if (response != null) {
+      tally.add(response.tokenUsage());
+    } else if (messageStart != null) {
+      tally.addUnfinished(messageStart);
+    }
+    Usage total = tally.total();
+    if (total != null) {
+      progress.spent(total);
+    }
+  }
+
   private Future<Reply> proceed(ChatResponse response, boolean hasText) {
-    tally.add(response.tokenUsage());
     spoke |= hasText;
     Outcome outcome = dialect.read(response);
     FinishReason finish = outcome.finish();
