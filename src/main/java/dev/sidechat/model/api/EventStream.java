@@ -41,6 +41,7 @@ final class EventStream implements Flow.Subscription {
 
   private @Nullable HttpClientRequest open;
   private long lingerTimer = -1;
+  private long retryTimer = -1;
   private int streamBytes;
   private int eventBytes;
   private boolean sawEvent;
@@ -58,9 +59,12 @@ final class EventStream implements Flow.Subscription {
     this.subscriber = subscriber;
   }
 
-  void start(HttpRequest request, String body) {
+  void start(HttpRequest request, String body, @Nullable Retry retry) {
     subscriber.onSubscribe(this);
     if (!ended) {
+      if (retry != null) {
+        retryTimer = connections.vertx.setTimer(retry.leftMs(), id -> fail(retry.refusal));
+      }
       connect(request, Buffer.buffer(body));
     }
   }
@@ -109,6 +113,7 @@ final class EventStream implements Flow.Subscription {
       readRefusal(response);
       return;
     }
+    connections.vertx.cancelTimer(retryTimer);
     response.handler(this::feed);
     response.exceptionHandler(cause -> fail("lost its connection in mid-answer. Try again."));
     response.endHandler(
@@ -242,6 +247,7 @@ final class EventStream implements Flow.Subscription {
       return false;
     }
     ended = true;
+    connections.vertx.cancelTimer(retryTimer);
     connections.release(streamBytes);
     return true;
   }

@@ -21,7 +21,8 @@ record Round(
     List<ToolSpecification> tools,
     boolean last,
     @Nullable Thinking thinking,
-    Set<Quirk> quirks) {
+    Set<Quirk> quirks,
+    @Nullable Retry retry) {
 
   Round {
     if (quirks.contains(Quirk.NO_TOOLS)) {
@@ -42,11 +43,11 @@ record Round(
 
   /** Whether the transport must know more of it than LangChain4j passes on. */
   boolean needsOwnTransport() {
-    return hasEchoes();
+    return retry != null || hasEchoes();
   }
 
   Round withoutTools() {
-    return new Round(model, messages, List.of(), last, thinking, quirks);
+    return new Round(model, messages, List.of(), last, thinking, quirks, retry);
   }
 
   /** Adds what all dialects share to a dialect's own parameters. */

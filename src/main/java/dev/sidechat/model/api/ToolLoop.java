@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** The requests of one question: it serves the model's tool calls until the model answers. */
 final class ToolLoop {
   static final int MAX_REQUESTS = 6;
-  private static final long RETRY_PAUSE_MS = 250;
   private static final String ANSWER_NOW =
       "\n\n(No more tool calls are possible. Answer the question now from what you have.)";
 
@@ -71,12 +70,16 @@ final class ToolLoop {
   }
 
   private Future<Reply> send() {
+    return send(null);
+  }
+
+  private Future<Reply> send(@Nullable Retry retry) {
     progress.onAbort(() -> aborted = true);
     if (aborted) {
       return failedFuture(Failures.cancelled());
     }
     boolean last = ++requests == MAX_REQUESTS;
-    Round round = new Round(model, messages, toolbox.specifications, last, thinking, quirks);
+    Round round = new Round(model, messages, toolbox.specifications, last, thinking, quirks, retry);
     // One window serves all the retries of a question, from the first request that needs one.
     RetryWindow window = retries == null ? new RetryWindow() : retries;
     Listener listener = new Listener(progress, spoke ? "\n\n" : "");
@@ -157,9 +160,10 @@ final class ToolLoop {
         messages.subList(openingMessages, messages.size()).clear();
         return send();
       }
-      if (refusal.isPassing() && !paused && window.allows(RETRY_PAUSE_MS)) {
+      if (refusal.isPassing() && !paused && window.allows(Retry.PAUSE_MS)) {
         paused = true;
-        return connections.vertx.timer(RETRY_PAUSE_MS).compose(elapsed -> send());
+        Retry retry = new Retry(refusal);
+        return connections.vertx.timer(Retry.PAUSE_MS).compose(elapsed -> send(retry));
       }
     }
     return failedFuture(refusal.toFailure(connections.endpoint));

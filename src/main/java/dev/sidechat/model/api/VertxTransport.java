@@ -38,7 +38,8 @@ class VertxTransport implements HttpClient, HttpClientBuilder {
       if (only != null && only.hasEchoes()) {
         body = Echo.restoreAll(body, only.messages());
       }
-      new EventStream(connections, framing, events, subscriber).start(request, body);
+      new EventStream(connections, framing, events, subscriber)
+          .start(request, body, only == null ? null : only.retry());
     };
   }
 

@@ -1,17 +1,21 @@
 package dev.sidechat.model.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.sidechat.model.Asking;
 import dev.sidechat.model.Model;
 import dev.sidechat.model.Thinking;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.testing.ScriptedProvider.Script;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RefusalTest {
   private static final Script FINE = Script.text("Fine.");
@@ -75,6 +79,23 @@ class RefusalTest {
     assertThat(api.asking().ask(model).answer()).isEqualTo("Fine.");
     assertThat(api.asking().ask(model).failure().reason()).isEqualTo(Reason.MODEL_UNAVAILABLE);
     assertThat(api.provider.requests()).hasSize(5);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRetryIsGivenUpUnlessItsResponseHasBegun(Vendor vendor) {
+    Model model = api.model(vendor);
+    api.asking().ask(model).reply();
+    CompletableFuture<Void> gate = new CompletableFuture<>();
+    Script busy = Script.error(503, "busy");
+    api.provider.reply(
+        busy, Script.text("Late.").holdUntil(gate), busy, Script.raw(200).thenHang());
+    Asking begun = api.asking().ask(model).awaitText();
+
+    assertThat(api.asking().ask(model).failure()).hasMessageContainingAll("HTTP 503", "busy");
+    await().until(api.provider.awaitRequest(4)::aborted);
+    gate.complete(null);
+    assertThat(begun.answer()).isEqualTo("Late.");
   }
 
   @Test

@@ -84,7 +84,13 @@ class RequestTest {
     Prompt prompt = new Prompt("Be brief.", "the head", "the tail", List.of(), "Why?");
     Round round =
         new Round(
-            "small", Opening.messages(prompt, List.of(), true), List.of(), false, null, Set.of());
+            "small",
+            Opening.messages(prompt, List.of(), true),
+            List.of(),
+            false,
+            null,
+            Set.of(),
+            null);
     Endpoint endpoint = Endpoint.of(Vendor.ANTHROPIC, api.provider.url(), Map.of());
     Dialect dialect = new AnthropicDialect(new Connections(api.loop.vertx, endpoint));
     Listener listener = new Listener(api.asking(), "");
