@@ -28,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 public final class Asking implements Progress {
   public final List<String> deltas = new CopyOnWriteArrayList<>();
   public final List<String> activities = new CopyOnWriteArrayList<>();
+  public volatile Usage spent;
 
   private final Loop loop;
   private final CompletableFuture<Reply> outcome = new CompletableFuture<>();
@@ -156,6 +157,11 @@ public final class Asking implements Progress {
 
   @Override
   public void alive() {}
+
+  @Override
+  public void spent(Usage total) {
+    spent = total;
+  }
 
   @Override
   public void onAbort(Runnable action) {

@@ -16,6 +16,7 @@ import dev.sidechat.session.Reason;
 import dev.sidechat.text.Json;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,7 @@ final class OneShot implements Slots.Work {
   private void note(JsonNode usage) {
     if (usage instanceof ObjectNode counts) {
       streamedUsage.setAll(counts);
+      Optional.ofNullable(usage(streamedUsage)).ifPresent(progress::spent);
     }
   }
 

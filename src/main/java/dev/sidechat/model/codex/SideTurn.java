@@ -138,6 +138,7 @@ final class SideTurn implements Slots.Work, AppServer.Listener {
       inputTokens += last.path("inputTokens").asLong();
       outputTokens += last.path("outputTokens").asLong();
       cachedTokens += last.path("cachedInputTokens").asLong();
+      progress.spent(new Usage(inputTokens, outputTokens, cachedTokens));
     }
   }
 

@@ -140,6 +140,7 @@ class ClaudeModelTest {
     Asking asking = new Asking(loop).ask(model);
     claude.next().say(START, HALF, ending);
     assertThat(asking.failure().reason()).isEqualTo(Reason.MODEL_UNAVAILABLE);
+    assertThat(asking.spent.inputTokens()).isEqualTo(4);
   }
 
   @Test
