@@ -7,6 +7,7 @@ import dev.sidechat.testing.Launched;
 import dev.sidechat.testing.ScriptedProvider;
 import dev.sidechat.testing.ScriptedProvider.Script;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -65,6 +66,19 @@ class TuiIT {
     terminal.enter("/note l\t");
     terminal.awaitText("┃ 1. use cents");
     assertThat(model.requests()).hasSize(2);
+  }
+
+  @Test
+  void runsNoScriptNamedTestFromThePath() throws IOException {
+    Path stub = Files.createDirectory(home.resolve("tools")).resolve("test");
+    Files.writeString(stub, "#!/bin/sh\n: >\"$HOME/ran\"\n");
+    assertThat(stub.toFile().setExecutable(true)).isTrue();
+    terminal.enter("PATH=$HOME/tools:$PATH");
+
+    terminal.sidechat("tui --local");
+    terminal.awaitText("Editing Totals.java");
+
+    assertThat(home.resolve("ran")).doesNotExist();
   }
 
   @Test

@@ -6,6 +6,8 @@ import dev.sidechat.machine.Environment;
 import dev.sidechat.session.Failure;
 import java.io.IOError;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.jline.terminal.Attributes;
 import org.jline.terminal.Size;
@@ -13,6 +15,7 @@ import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
 import org.jline.utils.InfoCmp.Capability;
+import org.jline.utils.OSUtils;
 
 /**
  * The terminal, borrowed whole and given back as it was. Changed rows are redrawn from their start
@@ -44,6 +47,8 @@ final class Screen implements AutoCloseable {
   }
 
   static Screen open() throws IOException {
+    // JLine would run the first `test` on PATH, and many projects keep a script of that name.
+    OSUtils.TEST_COMMAND = Files.isExecutable(Path.of("/bin/test")) ? "/bin/test" : "/usr/bin/test";
     Terminal terminal =
         TerminalBuilder.builder()
             .systemOutput(TerminalBuilder.SystemOutput.SysOut)
