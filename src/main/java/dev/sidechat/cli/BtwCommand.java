@@ -27,6 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "btw",
     aliases = "side",
+    preprocessor = FreeText.class,
     description = {
       "Ask once about a session. The agent sees neither question nor answer.",
       "Piped input becomes the selection or, with no QUESTION, the question."
@@ -49,7 +50,7 @@ final class BtwCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "QUESTION",
-      description = "Its words; put -- before any that start with -.")
+      description = "Its words. Options go before them, or after a quoted question.")
   private List<String> words = List.of();
 
   /** Pieces of the answer, then an empty one. Printing may block, which the event loop must not. */

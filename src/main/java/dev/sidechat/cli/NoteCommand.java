@@ -15,6 +15,7 @@ import java.io.InputStreamReader;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,11 +26,15 @@ import picocli.CommandLine.Parameters;
 /** {@code sidechat note}: {@code /note} for a session that is beyond doubt. */
 @Command(
     name = "note",
+    preprocessor = FreeText.class,
     description = {
       "Leave a note for the agent's later requests, or manage the notes.",
       "With several sessions active in this folder, it asks which."
     })
 final class NoteCommand implements Callable<Integer> {
+  private static final Pattern MEANT_AS_REMOVAL =
+      Pattern.compile("remove[\\s\\d#,-]*", Pattern.CASE_INSENSITIVE);
+
   @Mixin private LinkOptions linking;
   @Mixin private StandardInput input;
 
@@ -44,7 +49,7 @@ final class NoteCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "TEXT",
-      description = "The note, or - to read it from standard input; or list, remove N or clear.")
+      description = "The note, which may be piped in instead; or list, remove N or clear.")
   private List<String> words = List.of();
 
   /** {@code note} is the one that was added, and {@code notes} those that were listed. */
@@ -57,11 +62,13 @@ final class NoteCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    boolean piped = words.equals(List.of("-"));
+    boolean piped = words.isEmpty() || words.equals(List.of("-"));
     String text = (piped ? input.read(Notes.MAX_NOTE_BYTES) : String.join(" ", words)).strip();
     if (text.isEmpty() && !words.isEmpty()) {
       throw Failure.invalid("The note is blank.");
     }
+    NoteAction action =
+        piped && !text.isEmpty() ? new NoteAction(NoteAction.Kind.ADD, 0) : typed(text);
     Link link = linking.open();
     SessionFinder finder = new SessionFinder(link::call);
     SessionInfo chosen = session == null ? choose(finder.candidatesHere()) : finder.named(session);
@@ -71,7 +78,6 @@ final class NoteCommand implements Callable<Integer> {
             ? "Nothing is known of " + key + " just now; its notes wait under that key."
             : "Notes of " + SessionLabels.describe(chosen) + ".");
 
-    NoteAction action = piped ? new NoteAction(NoteAction.Kind.ADD, 0) : NoteAction.parse(text);
     Outcome outcome =
         switch (action.kind()) {
           case ADD -> add(link, key, text);
@@ -86,6 +92,15 @@ final class NoteCommand implements Callable<Integer> {
     }
     AnswerOptions.ifGiven(outcome.hint(), Output::tell);
     return 0;
+  }
+
+  private static NoteAction typed(String text) {
+    NoteAction action = NoteAction.parse(text);
+    if (action.kind() == NoteAction.Kind.ADD && MEANT_AS_REMOVAL.matcher(text).matches()) {
+      throw Failure.invalid(
+          "remove takes one number, as in `sidechat note remove 2`. See `sidechat note list`.");
+    }
+    return action;
   }
 
   private static Outcome add(Link link, String key, String text) {

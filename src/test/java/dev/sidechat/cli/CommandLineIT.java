@@ -208,6 +208,14 @@ class CommandLineIT {
   }
 
   @Test
+  void takesAPipedNoteAndNoMistypedRemoval() throws Exception {
+    assertThat(run(shop, "clear\n", "note").out()).isEqualTo("Noted: clear\n");
+    assertThat(run(shop, "", "note", "remove").exitCode()).isEqualTo(Exit.USAGE);
+    assertThat(run(shop, "", "note", "remove", "1", "2").err()).contains("one number");
+    assertThat(run(shop, "", "note").out()).startsWith("1. clear").hasLineCount(1);
+  }
+
+  @Test
   void neverGuessesAmongActiveSessions() throws Exception {
     new ClaudeFile(home, "ccc444", shop, Duration.ofMinutes(20), "Add tests");
 
