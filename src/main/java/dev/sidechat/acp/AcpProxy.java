@@ -35,14 +35,15 @@ public final class AcpProxy {
       InstantSource clock,
       BtwMode btw) {
     this.editor = new Outlet(toEditor);
-    Notes notes = new Notes(new NoteFiles(stateDir), clock, key -> null);
+    NoteFiles files = new NoteFiles(stateDir);
     this.conversations =
         new Conversations(
             new Services(
                 desk,
                 editor,
                 uplink,
-                notes,
+                new Notes(files, clock, key -> null),
+                new Receipts(files),
                 new Collectors(env, stateDir),
                 new OwnTranscripts(env),
                 clock,

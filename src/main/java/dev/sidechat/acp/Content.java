@@ -34,6 +34,21 @@ final class Content {
         .collect(joining());
   }
 
+  /** The addresses in the {@link #preamble}, as words. */
+  static String leadingFiles(JsonNode blocks) {
+    return blocks
+        .valueStream()
+        .takeWhile(block -> !isTyped(block))
+        .map(Content::ofBlock)
+        .filter(address -> !address.isBlank())
+        .collect(joining(" "));
+  }
+
+  /** Whether any block holds more than {@link #text} shows of it. */
+  static boolean embedsContent(JsonNode blocks) {
+    return blocks.valueStream().anyMatch(block -> block.has("resource") || block.has("data"));
+  }
+
   private static boolean isTyped(JsonNode block) {
     return block.path("type").asText().equals("text") && !ofBlock(block).isBlank();
   }

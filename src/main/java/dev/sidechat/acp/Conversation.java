@@ -9,9 +9,10 @@ import dev.sidechat.session.Failure;
 import dev.sidechat.session.Message;
 import dev.sidechat.session.SessionKey;
 import dev.sidechat.text.Lines;
-import io.vertx.core.Future;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -21,14 +22,19 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One ACP session. It starts as a pushed session, since Claude Code and Codex write no transcript
- * before the first prompt, and moves to the agent's own key, notes and all, if one appears. It
- * belongs to the desk.
+ * One ACP session. It starts with a pushed key, since Claude Code and Codex write no transcript
+ * before the first prompt, and moves to the agent's own key, notes and all, if one appears. The
+ * server is not told of it while that is open, because the move deletes the pushed session along
+ * with its threads. It belongs to the desk.
  */
 final class Conversation {
   private static final Duration SYNC_DELAY = Duration.ofMillis(200);
   private static final Pattern PLAIN_ID = Pattern.compile("[\\w-]{1,200}");
-  private static final Pattern AGENT_COMMAND = Pattern.compile("\\s*+/[\\w:.-]++(?:\\s|\\z)");
+  private static final Set<String> ANSWERS =
+      Set.of("agent_message_chunk", "agent_thought_chunk", "tool_call", "plan");
+
+  /** How long after its first answer an agent may take to write its transcript. */
+  private static final Duration TRANSCRIPT_PATIENCE = Duration.ofSeconds(1);
 
   /** The pushed form, while there is one. */
   private record Pushed(Recording recording, Mirror mirror) {}
@@ -40,11 +46,15 @@ final class Conversation {
   private SessionKey key;
   private @Nullable Pushed pushed;
   private @Nullable String title;
-  private int turns;
+  private final Deque<Turn> turns = new ArrayDeque<>();
+  private final AgentCommands agentCommands = new AgentCommands();
+  private boolean blank;
+  private boolean answered;
   private boolean transcriptLikely = true;
+  private boolean shown;
   private boolean syncDue;
-  private boolean agentLostNotes;
   private boolean hasCommands;
+  private boolean closed;
 
   Conversation(Services services, String sessionId) {
     this.services = services;
@@ -75,7 +85,7 @@ final class Conversation {
   }
 
   boolean inTurn() {
-    return turns > 0;
+    return !turns.isEmpty();
   }
 
   /** The key that the session has now. */
@@ -84,7 +94,7 @@ final class Conversation {
     SessionKey own = former == null ? key : services.transcripts().find(sessionId);
     // Also after the move, as a page that still shows the pushed session can add a note to it.
     if (own != null && services.notes().move(firstKey, own).succeeded() && former != null) {
-      former.mirror().withdraw(key);
+      var unused = former.mirror().withdraw(key);
       release();
       key = own;
       pushed = null;
@@ -93,53 +103,71 @@ final class Conversation {
     return key;
   }
 
-  /** Ends once the server can see the session as it is now. */
+  /** As {@link #sync}, for a question that cannot wait until the key is settled. */
+  CompletableFuture<Void> show() {
+    shown = true;
+    return sync();
+  }
+
+  /** Ends once the server can see the session as it is now, if it is to be shown yet. */
   CompletableFuture<Void> sync() {
     if (transcriptLikely) {
       key();
     }
-    return pushed == null ? CompletableFuture.completedFuture(null) : pushed.mirror().sync();
+    return pushed == null || !shown
+        ? CompletableFuture.completedFuture(null)
+        : pushed.mirror().sync();
   }
 
   /** An agent that numbers its sessions gives a new one the id of an old one, and not its notes. */
   void startsAfresh() {
+    blank = true;
     if (pushed != null) {
       services.notes().clear(key);
     }
   }
 
-  /** Begins a turn, and puts the notes before its prompt. Returns whether there were any. */
-  boolean beginTurn(ArrayNode prompt) {
+  /** Begins a turn, and puts the notes before its prompt. */
+  Turn beginTurn(ArrayNode prompt) {
     String text = Content.text(prompt);
     key();
-    turns++;
+    blank = false;
     if (pushed != null) {
       pushed.recording().prompt(text);
       title = title == null && !text.isBlank() ? Lines.first(text, 80) : title;
       changed();
     }
     // An agent takes its own command only from the very start of a prompt.
-    if (AGENT_COMMAND.matcher(text).lookingAt()) {
-      return false;
-    }
-    // A transcript shows that the agent keeps what it was told, and a hook may be telling it too.
-    Future<String> block = services.notes().deliver(key, pushed == null && !agentLostNotes);
-    if (block.failed()) {
-      Desk.warn(Failure.of(block.cause()).getMessage());
-      return false;
-    }
-    agentLostNotes = false;
-    if (!block.result().isEmpty()) {
-      prompt.insert(0, Frames.textBlock(block.result() + "\n\n"));
-    }
-    return !block.result().isEmpty();
+    Turn turn = agentCommands.isOne(text) ? new Turn(false, Set.of()) : withNotes(prompt);
+    turns.add(turn);
+    return turn;
   }
 
-  void endTurn(boolean taken, boolean carriedNotes) {
-    turns--;
-    agentLostNotes |= carriedNotes && !taken;
+  private Turn withNotes(ArrayNode prompt) {
+    Set<String> pending = services.receipts().pending(key);
+    // A transcript shows that the agent keeps what it was told, and a hook may be telling it too.
+    String block =
+        services
+            .notes()
+            .deliver(key, /* onlyNew= */ pushed == null)
+            .onFailure(cause -> Desk.warn(Failure.of(cause).getMessage()))
+            .otherwise("")
+            .result();
+    if (block.isEmpty()) {
+      return new Turn(false, Set.of());
+    }
+    prompt.insert(0, Frames.textBlock(block + "\n\n"));
+    return new Turn(true, pending);
+  }
+
+  void endTurn(Turn turn, JsonNode response) {
+    turns.remove(turn);
     key();
-    transcriptLikely &= !taken;
+    if (turn.wasKept(response)) {
+      awaitTranscript();
+    } else if (!turn.newNotes.isEmpty()) {
+      services.receipts().revoke(key, note -> turn.newNotes.contains(note.id()));
+    }
     if (pushed != null) {
       pushed.recording().endTurn();
       changed();
@@ -151,6 +179,7 @@ final class Conversation {
     if (kind.equals("available_commands_update")
         && update.get("availableCommands") instanceof ArrayNode commands) {
       hasCommands = true;
+      agentCommands.listed(commands);
       Frames.addCommands(commands, services.btw());
       return Verdict.AMENDED;
     }
@@ -160,8 +189,13 @@ final class Conversation {
     if (kind.equals("session_info_update") && update.path("title").isTextual()) {
       title = Lines.first(update.path("title").asText(), 200);
     }
-    if (inTurn() && isCompaction(kind, update) && !services.collectors().hasHook(key)) {
-      agentLostNotes = true;
+    if (inTurn() && isCompaction(kind, update) && !services.collectors().hasHook(key())) {
+      services.receipts().revoke(key(), note -> true);
+    }
+    if (ANSWERS.contains(kind)) {
+      // A prompt that is sent during a turn waits for it, so the answer is to the oldest.
+      turns.stream().findFirst().ifPresent(Turn::agentAnswers);
+      awaitTranscript();
     }
     if (pushed != null) {
       pushed.recording().update(update);
@@ -179,10 +213,27 @@ final class Conversation {
   }
 
   CompletableFuture<Void> close() {
-    turns = 0;
-    CompletableFuture<Void> last = sync();
+    closed = true;
+    turns.clear();
+    shown |= answered;
+    CompletableFuture<Void> last = blank && pushed != null ? pushed.mirror().withdraw(key) : sync();
     release();
     return last;
+  }
+
+  private void awaitTranscript() {
+    if (!answered) {
+      answered = true;
+      blank = false;
+      services.desk().after(TRANSCRIPT_PATIENCE, this::settle);
+    }
+  }
+
+  private void settle() {
+    if (!closed) {
+      var unused = show();
+      transcriptLikely = false;
+    }
   }
 
   /** An editor that does not know {@code compaction_update} is shown a tool call instead. */

@@ -99,13 +99,9 @@ final class Conversations {
     if (request.path("method").asText().equals(Replies.STEERING)) {
       return Verdict.UNTOUCHED;
     }
-    boolean carriesNotes = conversation.beginTurn(prompt);
-    onResponse(
-        request,
-        response ->
-            conversation.endTurn(
-                response.at("/result/stopReason").asText().equals("end_turn"), carriesNotes));
-    return carriesNotes ? Verdict.AMENDED : Verdict.UNTOUCHED;
+    Turn turn = conversation.beginTurn(prompt);
+    onResponse(request, response -> conversation.endTurn(turn, response));
+    return turn.amended ? Verdict.AMENDED : Verdict.UNTOUCHED;
   }
 
   private Verdict update(JsonNode params) {

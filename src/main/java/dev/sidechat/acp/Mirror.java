@@ -66,11 +66,11 @@ final class Mirror {
   }
 
   /** Deletes the session from the server, and sends nothing more. */
-  void withdraw(SessionKey key) {
+  CompletableFuture<Void> withdraw(SessionKey key) {
     withdrawn = true;
-    if (lastDetails != null) {
-      var unused = uplink.call("sessions.delete", Map.of("sessionKey", key));
-    }
+    return lastDetails == null
+        ? CompletableFuture.completedFuture(null)
+        : uplink.call("sessions.delete", Map.of("sessionKey", key)).thenAccept(deleted -> {});
   }
 
   private void start(CompletableFuture<Void> round) {

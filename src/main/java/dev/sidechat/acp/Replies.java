@@ -7,11 +7,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.sidechat.answer.Question;
 import dev.sidechat.command.Command;
 import dev.sidechat.command.Commands;
+import dev.sidechat.command.NoteAction;
 import dev.sidechat.command.NoteCommands;
 import dev.sidechat.context.Selection;
 import dev.sidechat.model.Image;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionKey;
+import io.vertx.core.Future;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Replies {
   /** An extension through which editors send what is typed during a turn. */
   static final String STEERING = "_session/steering";
+
+  private static final String ONLY_ADDRESSES =
+      "A note keeps the address of an attached file, but not its content, and no image.";
 
   private record Ask(
       SessionKey sessionKey,
@@ -50,21 +55,30 @@ final class Replies {
     try {
       if (command.asks()) {
         reply.ask(
-            (preamble + " " + command.text()).strip(),
+            (Content.leadingFiles(prompt) + " " + command.text()).strip(),
             Content.selection(prompt),
             Content.images(prompt));
       } else if (command.kind() == Command.Kind.ASK) {
         reply.end(command.usage());
       } else {
-        new NoteCommands(services.notes())
-            .run(conversation.key(), command)
-            .onComplete(reply::end, reply::fail);
+        note(conversation.key(), command, prompt).onComplete(reply::end, reply::fail);
       }
     } catch (RuntimeException e) {
       // Passing the request on instead would show it to the agent.
       reply.fail(Failure.of(e));
     }
     return true;
+  }
+
+  private Future<String> note(SessionKey key, Command command, ArrayNode prompt) {
+    NoteCommands commands = new NoteCommands(services.notes());
+    if (NoteAction.parse(command.text()).kind() != NoteAction.Kind.ADD) {
+      return commands.run(key, command);
+    }
+    String text = (command.text() + " " + Content.leadingFiles(prompt)).strip();
+    return commands
+        .run(key, new Command(command.kind(), text, command.name()))
+        .map(ack -> Content.embedsContent(prompt) ? ack + "\n\n" + ONLY_ADDRESSES : ack);
   }
 
   void event(String method, JsonNode params) {
@@ -115,7 +129,7 @@ final class Replies {
     void ask(String question, @Nullable Selection selection, List<Image> images) {
       Desk desk = services.desk();
       desk.when(
-          conversation.sync(),
+          conversation.show(),
           synced -> {
             if (running.containsKey(id)) {
               Ask ask = new Ask(conversation.key(), id, question, selection, images);

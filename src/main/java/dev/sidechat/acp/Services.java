@@ -11,6 +11,7 @@ record Services(
     Outlet editor,
     Uplink uplink,
     Notes notes,
+    Receipts receipts,
     Collectors collectors,
     OwnTranscripts transcripts,
     InstantSource clock,

@@ -25,6 +25,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AcpProxyTest {
+  private static final String SPEAKS =
+      "{'sessionUpdate':'agent_message_chunk','content':{'type':'text','text':'On it.'}}";
+
   @TempDir Path home;
   private Stage stage;
 
@@ -161,7 +164,7 @@ class AcpProxyTest {
     command("/note early");
     String block = turn("one").get(0);
     stage.called("sessions.put");
-    PrivateFiles.write(home.resolve(".claude/projects/-w/s1.jsonl"), "");
+    writeTranscript();
 
     assertThat(turn("two")).containsExactly("two");
     assertThat(stage.called("sessions.delete").params().path("sessionKey").asText())
@@ -192,6 +195,83 @@ class AcpProxyTest {
 
     assertThat(turn("again").get(0)).contains("keep me");
     assertThat(turn("more")).containsExactly("more");
+  }
+
+  @Test
+  void notesThatACompactionTookComeBackAfterARestart() throws Exception {
+    writeTranscript();
+    command("/note keep me");
+    turn("one");
+    turn("/compact", "{'sessionUpdate':'compaction_update'}");
+    stage.close();
+    stage = new Stage(home, BtwMode.ASK);
+    exchange(
+        "{'id':1,'method':'session/load','params':{'sessionId':'s1'}}", "{'id':1,'result':{}}");
+
+    assertThat(turn("two").get(0)).contains("keep me");
+    assertThat(turn("three")).containsExactly("three");
+  }
+
+  @Test
+  void aCancelledTurnRepeatsOnlyANoteThatTheAgentMayNotHaveRead() throws Exception {
+    writeTranscript();
+    command("/note first");
+    turnEndingIn("cancelled", "one", SPEAKS);
+    assertThat(turn("two")).containsExactly("two");
+
+    command("/note second");
+    turnEndingIn("cancelled", "three");
+    assertThat(turn("four").get(0)).contains("second").doesNotContain("first");
+  }
+
+  @Test
+  void aPromptThatStartsWithAPathIsNoCommand() throws Exception {
+    update("{'sessionUpdate':'available_commands_update','availableCommands':[{'name':'review'}]}");
+    command("/note keep me");
+    assertThat(turn("/review the cart")).containsExactly("/review the cart");
+    assertThat(turn("/tmp is full, clean it").get(0)).contains("keep me");
+  }
+
+  @Test
+  void aNoteNamesItsFilesAndSaysWhatItLeavesOut() throws Exception {
+    String files =
+        "{'id':9,'method':'session/prompt','params':{'sessionId':'s1','prompt':["
+            + "{'type':'resource_link','uri':'file:///a'},"
+            + "{'type':'resource','resource':{'uri':'file:///b','text':'tabs'}},";
+    stage.editor.send(files + "{'type':'text','text':'/note follow'}]}}");
+    assertThat(reply("end_turn"))
+        .startsWith("Noted: follow file:///a file:///b\n")
+        .contains("not its content");
+    stage.editor.send(files + "{'type':'text','text':'/note list'}]}}");
+    assertThat(reply("end_turn")).startsWith("1. follow").hasLineCount(1);
+  }
+
+  @Test
+  void aSessionThatGetsATranscriptIsNeverPushed() throws Exception {
+    // The offer comes well after the first chance to push.
+    assertThat(Json.MAPPER.readTree(stage.editor.line()).findValuesAsText("name")).contains("btw");
+    prompt(10, "one");
+    stage.agent.next();
+    writeTranscript();
+    update(SPEAKS);
+    stage.endAgent(0);
+    assertThat(stage.calls).isEmpty();
+  }
+
+  @Test
+  void aSessionWithoutATranscriptIsPushedDuringItsFirstTurn() throws Exception {
+    prompt(10, "one");
+    stage.agent.next();
+    update(SPEAKS);
+    assertThat(stage.called("sessions.put").params().path("running").asBoolean()).isTrue();
+  }
+
+  @Test
+  void aSessionThatWasOnlyAskedAboutGoesWithItsEditor() throws Exception {
+    prompt(10, "/btw anything?");
+    stage.called("btw.ask");
+    stage.endAgent(0);
+    assertThat(stage.calls).last().extracting(Call::method).isEqualTo("sessions.delete");
   }
 
   @Test
@@ -289,6 +369,10 @@ class AcpProxyTest {
         "{'id':1,'result':{'sessionId':'s1'}}");
   }
 
+  private void writeTranscript() throws IOException {
+    PrivateFiles.write(home.resolve(".claude/projects/-w/s1.jsonl"), "");
+  }
+
   private void exchange(String request, String response) throws Exception {
     stage.editor.send(request);
     stage.agent.next();
@@ -304,12 +388,17 @@ class AcpProxyTest {
 
   /** Runs a whole turn, and gives the texts of the prompt as the agent got it. */
   private List<String> turn(String text, String... updates) throws Exception {
+    return turnEndingIn("end_turn", text, updates);
+  }
+
+  private List<String> turnEndingIn(String stopReason, String text, String... updates)
+      throws Exception {
     prompt(100, text);
     JsonNode request = stage.agent.next();
     for (String each : updates) {
       update(each);
     }
-    stage.agent.send("{'id':100,'result':{'stopReason':'end_turn'}}");
+    stage.agent.send("{'id':100,'result':{'stopReason':'" + stopReason + "'}}");
     stage.editor.next();
     return request.findValuesAsText("text");
   }
