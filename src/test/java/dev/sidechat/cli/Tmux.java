@@ -34,7 +34,7 @@ final class Tmux implements AutoCloseable {
         "24",
         "-c",
         folder.toString(),
-        "env PS1='$ ' bash --norc");
+        "env PS1='$ ' HISTFILE= bash --norc");
   }
 
   void sidechat(String arguments) {

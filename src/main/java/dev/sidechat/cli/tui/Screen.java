@@ -14,6 +14,7 @@ import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
+import org.jline.utils.Curses;
 import org.jline.utils.InfoCmp.Capability;
 import org.jline.utils.OSUtils;
 
@@ -30,12 +31,15 @@ final class Screen implements AutoCloseable {
 
   private final Terminal terminal;
   private final Attributes original;
+  private final String leaving;
   private final boolean colours = Environment.value(System.getenv(), "NO_COLOR") == null;
   private Frame shown = new Frame(List.of(), 0);
   private boolean closed;
 
   private Screen(Terminal terminal) {
     this.terminal = terminal;
+    String exit = terminal.getStringCapability(Capability.exit_ca_mode);
+    leaving = MODES_OFF + (exit == null ? "" : Curses.tputs(exit));
     original = terminal.enterRawMode();
     Attributes raw = terminal.getAttributes();
     // Ctrl-C arrives as a key, since it stops an answer before it stops the program.
@@ -43,6 +47,7 @@ final class Screen implements AutoCloseable {
     terminal.setAttributes(raw);
     terminal.puts(Capability.enter_ca_mode);
     terminal.writer().print(MODES_ON);
+    terminal.flush();
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
@@ -108,10 +113,10 @@ final class Screen implements AutoCloseable {
       return;
     }
     closed = true;
+    // On a signal JLine's own shutdown hook may close its writer first, so that is not used.
+    System.out.print(leaving);
+    System.out.flush();
     try (terminal) {
-      terminal.writer().print(MODES_OFF);
-      terminal.puts(Capability.exit_ca_mode);
-      terminal.flush();
       terminal.setAttributes(original);
     } catch (IOException | IOError | IllegalStateException gone) {
       // A terminal that has hung up needs no restoring.
