@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sidechat.command.BtwMode;
 import dev.sidechat.hook.Agent;
+import dev.sidechat.hook.Checkup;
 import dev.sidechat.hook.Hook;
 import dev.sidechat.hook.Installation;
 import dev.sidechat.machine.Environment;
@@ -94,6 +95,9 @@ final class HookCommand implements Callable<Integer> {
     try {
       for (int i = 1; i < args.size(); i += 2) {
         String value = args.get(i + 1);
+        if (value.isBlank()) {
+          return false;
+        }
         switch (args.get(i)) {
           case "--state-dir" -> state = Path.of(value).toAbsolutePath();
           case "--agent" -> sender = Agent.valueOf(value.toUpperCase(Locale.ROOT));
@@ -140,12 +144,11 @@ final class HookCommand implements Callable<Integer> {
   private boolean edit(Agent target) {
     Installation installation = new Installation(target, env);
     try {
-      System.out.println(
-          target.title()
-              + ": "
-              + (action == Action.INSTALL
-                  ? install(target, installation)
-                  : uninstall(installation)));
+      if (action == Action.INSTALL) {
+        return install(target, installation);
+      }
+      String outcome = installation.uninstall() ? "removed from " : "not installed in ";
+      System.out.println(target.title() + ": " + outcome + installation.file());
       return true;
     } catch (IOException e) {
       System.err.printf(
@@ -154,7 +157,7 @@ final class HookCommand implements Callable<Integer> {
     }
   }
 
-  private String install(Agent target, Installation installation) throws IOException {
+  private boolean install(Agent target, Installation installation) throws IOException {
     // The agent may run with another PATH and environment, so the line depends on neither.
     List<String> line = new ArrayList<>();
     line.add(requireNonNullElse(Environment.value(env, "SIDECHAT_LAUNCHER"), "sidechat"));
@@ -164,16 +167,18 @@ final class HookCommand implements Callable<Integer> {
       line.addAll(List.of("--btw", "note"));
     }
     String outcome = installation.install(line) ? "installed in " : "already installed in ";
-    String next =
+    System.out.println(target.title() + ": " + outcome + installation.file());
+    String switchedOff = new Checkup(target, env).switchedOff();
+    if (switchedOff != null) {
+      Output.tell(switchedOff);
+      return false;
+    }
+    System.out.println(
         target == Agent.CODEX
-            ? "Start codex and trust the hook when it asks; it skips the hook until then."
+            ? "  Start codex and trust the hook when it asks; it skips the hook until then."
                 + " Then type: note: TEXT"
-            : "Restart claude, then type: /note TEXT";
-    return outcome + installation.file() + "\n  " + next;
-  }
-
-  private static String uninstall(Installation installation) throws IOException {
-    return (installation.uninstall() ? "removed from " : "not installed in ") + installation.file();
+            : "  Restart claude, then type: /note TEXT");
+    return true;
   }
 
   private static String cause(IOException e) {

@@ -17,11 +17,11 @@ public final class Collectors {
   private static final Duration CLOCK_SLACK = Duration.ofSeconds(5);
 
   private final Map<String, String> env;
-  private final Path claims;
+  private final Path stateDir;
 
   public Collectors(Map<String, String> env, Path stateDir) {
     this.env = env;
-    this.claims = stateDir.resolve("collectors");
+    this.stateDir = stateDir;
   }
 
   /** What to tell the writer of a note, or null if something collects it. */
@@ -31,18 +31,13 @@ public final class Collectors {
           + " To reach the agent, send it as a message.";
     }
     Agent agent = Agent.of(key);
-    if (agent == null || isClaimed(key) || hasHook(key)) {
-      return null;
-    }
-    return "No hook brings notes to "
-        + agent.title()
-        + " yet. Run: sidechat hook install "
-        + agent.source();
+    return agent == null || isClaimed(key) ? null : new Checkup(agent, env).obstacle(stateDir);
   }
 
+  /** Whether the agent's own hook is able to deliver. */
   public boolean hasHook(SessionKey key) {
     Agent agent = Agent.of(key);
-    return agent != null && new Installation(agent, env).isActive();
+    return agent != null && new Checkup(agent, env).obstacle(stateDir) == null;
   }
 
   /** Records that this process collects the session's notes, until it ends or releases them. */
@@ -73,6 +68,6 @@ public final class Collectors {
   }
 
   private Path claimFile(SessionKey key) {
-    return claims.resolve(NoteFiles.fileName(key));
+    return stateDir.resolve("collectors").resolve(NoteFiles.fileName(key));
   }
 }

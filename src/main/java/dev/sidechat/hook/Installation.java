@@ -1,7 +1,6 @@
 package dev.sidechat.hook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -10,25 +9,16 @@ import dev.sidechat.machine.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The hook's place in one agent's settings. Everything else in them is left alone. */
 public final class Installation {
   private static final int TIMEOUT_SECONDS = 10;
-  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w@%+=:,./-]+");
-  private static final String SHELL_WORD = "(?:'[^']*+'|\"[^\"]*+\"|\\\\.|[^\\s'\"\\\\;&|<>]++)++";
-
-  /**
-   * One program with its arguments, so a line of the user's that does more is not taken as ours.
-   */
-  private static final Pattern HOOK_CALL =
-      Pattern.compile("(" + SHELL_WORD + ") +hook(?: +" + SHELL_WORD + ")*+");
 
   /** Claude Code passes a slash command to a hook only if a file defines it. */
   private static final String NOTE_COMMAND =
@@ -53,17 +43,6 @@ public final class Installation {
     return file;
   }
 
-  /** Whether the agent is set to run the hook at a prompt. */
-  public boolean isActive() {
-    try {
-      ObjectNode settings = new SettingsFile(file).root();
-      return !settings.path("disableAllHooks").asBoolean()
-          && !ours(settings.path("hooks").path(Hook.PROMPT)).isEmpty();
-    } catch (IOException unusable) {
-      return false;
-    }
-  }
-
   /**
    * Adds the hook, or brings it up to date where it stands, since Codex records its trust in each
    * hook by position. Returns whether the settings changed.
@@ -71,8 +50,9 @@ public final class Installation {
    * @param commandLine the program and its arguments, not yet quoted
    */
   public boolean install(List<String> commandLine) throws IOException {
-    String command = commandLine.stream().map(Installation::quoted).collect(joining(" "));
+    String command = HookLine.write(commandLine);
     SettingsFile settings = new SettingsFile(file);
+    List<String> empty = Placeholders.in(settings.root(), events());
     if (!(memberOr(settings.root(), "hooks", settings.root().objectNode())
         instanceof ObjectNode hooks)) {
       throw new IOException("its \"hooks\" is not an object");
@@ -87,6 +67,7 @@ public final class Installation {
         addGroup(groups, event, command);
       }
     }
+    new Placeholders(file).remember(empty);
     boolean changed = settings.save();
     if (agent == Agent.CLAUDE && Files.notExists(noteCommand())) {
       PrivateFiles.write(noteCommand(), NOTE_COMMAND);
@@ -94,14 +75,26 @@ public final class Installation {
     return changed;
   }
 
-  /** Removes the hook and whatever held nothing else. Returns whether the settings changed. */
+  /** Removes the hook and what was made to hold it. Returns whether the settings changed. */
   public boolean uninstall() throws IOException {
     SettingsFile settings = new SettingsFile(file);
+    Placeholders placeholders = new Placeholders(file);
+    List<String> theirs = placeholders.recall();
     JsonNode hooks = settings.root().path("hooks");
-    if (removeEmptied(hooks, groups -> removeEmptied(groups, Installation::emptiesGroup))) {
+    List<String> emptied = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> event : hooks.properties()) {
+      if (removeEmptied(event.getValue(), Installation::emptiesGroup)
+          && !theirs.contains(event.getKey())) {
+        emptied.add(event.getKey());
+      }
+    }
+    if (!emptied.isEmpty()
+        && ((ObjectNode) hooks).remove(emptied).isEmpty()
+        && !theirs.contains("hooks")) {
       settings.root().remove("hooks");
     }
     boolean changed = settings.save();
+    placeholders.forget();
     if (agent == Agent.CLAUDE
         && Files.isRegularFile(noteCommand())
         && Arrays.equals(Files.readAllBytes(noteCommand()), NOTE_COMMAND.getBytes(UTF_8))) {
@@ -151,8 +144,7 @@ public final class Installation {
   }
 
   private static boolean isOurs(JsonNode hook) {
-    Matcher call = HOOK_CALL.matcher(hook.path("command").asText());
-    return call.matches() && call.group(1).replaceAll("['\"]", "").matches("(.*/)?sidechat");
+    return HookLine.isOne(hook.path("command").asText());
   }
 
   private static boolean emptiesGroup(JsonNode group) {
@@ -169,9 +161,5 @@ public final class Installation {
       }
     }
     return removed && parent.isEmpty();
-  }
-
-  private static String quoted(String word) {
-    return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 }

@@ -27,6 +27,7 @@ final class SettingsFile {
   private final String original;
   private final ObjectNode asRead;
   private final ObjectNode root;
+  private final Spellings spellings;
 
   /** A missing or blank file is an empty object. */
   SettingsFile(Path path) throws IOException {
@@ -38,6 +39,12 @@ final class SettingsFile {
     this.original = exists ? Files.readString(path) : "";
     this.asRead = parse(original.substring(mark().length()));
     this.root = asRead.deepCopy();
+    this.spellings = new Spellings(original.substring(mark().length()), root);
+  }
+
+  /** The settings alone, for a reader who changes nothing. */
+  static JsonNode read(Path path) throws IOException {
+    return parse(Files.readString(path).replaceFirst("^" + BYTE_ORDER_MARK, ""));
   }
 
   ObjectNode root() {
@@ -92,6 +99,6 @@ final class SettingsFile {
             .withObjectIndenter(indenter)
             .withArrayIndenter(indenter);
     String end = original.endsWith("}") ? "" : newline;
-    return mark() + Json.MAPPER.writer(layout).writeValueAsString(root) + end;
+    return mark() + Json.MAPPER.writer(layout).writeValueAsString(spellings.applyTo(root)) + end;
   }
 }

@@ -3,6 +3,7 @@ package dev.sidechat.hook;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sidechat.machine.PrivateFiles;
 import dev.sidechat.testing.Launched;
 import dev.sidechat.text.Json;
 import java.nio.file.Files;
@@ -56,6 +57,23 @@ class HookIT {
 
     env.put("SIDECHAT_BTW", "neither");
     assertThat(fire(Events.prompt(Agent.CODEX, "go")).exitCode()).isNotEqualTo(2);
+  }
+
+  @Test
+  void installSaysSoWhenHooksAreSwitchedOff() throws Exception {
+    PrivateFiles.write(home.resolve(".claude/settings.json"), "{\"disableAllHooks\":true}");
+    Launched install = Launched.run(home, env, "hook", "install", "claude");
+    assertThat(install.exitCode()).isOne();
+    assertThat(install.err()).contains("disableAllHooks");
+  }
+
+  @Test
+  void aLineThatAPersonTypedIsNotTakenForAnEvent() throws Exception {
+    Launched misspelt = Launched.run(home, env, "hook", "instal");
+    assertThat(misspelt.exitCode()).isOne();
+    assertThat(misspelt.err()).contains("instal");
+    assertThat(Launched.run(home, env, "hook", "--agent", "codex", "uninstall").out())
+        .contains("removed from");
   }
 
   private Launched fire(ObjectNode event) throws Exception {

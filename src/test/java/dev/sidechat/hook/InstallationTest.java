@@ -63,6 +63,10 @@ class InstallationTest {
         THEIRS.strip(),
         THEIRS.replace("  ", "\t"),
         "\uFEFF" + THEIRS.replace("\n", "\r\n"),
+        THEIRS.replace("\"Stop\"", "\"UserPromptSubmit\""),
+        THEIRS.replace(
+            "{},", "[1e3, -0.0, \"\\u00e9\\/\", {\"a\":true}],\n  \"n\": 1e3,\n  \"t\": null,"),
+        "{\n  \"hooks\": {}\n}\n",
         "{}\n");
   }
 
@@ -72,12 +76,13 @@ class InstallationTest {
     PrivateFiles.write(claude.file(), settings);
     assertThat(claude.install(LINE)).isTrue();
     assertThat(claude.install(LINE)).isFalse();
-    assertThat(claude.isActive()).isTrue();
+    assertThat(claude.file()).content().contains("sidechat' hook");
     assertThat(home.resolve(".claude/commands/note.md")).exists();
 
     assertThat(claude.uninstall()).isTrue();
     assertThat(Files.readString(claude.file())).isEqualTo(settings);
     assertThat(home.resolve(".claude/commands/note.md")).doesNotExist();
+    assertThat(home.resolve(".claude/.sidechat-keep")).doesNotExist();
   }
 
   @Test
@@ -135,13 +140,54 @@ class InstallationTest {
   }
 
   @Test
+  void hintsAtWhatKeepsAnInstalledHookFromDelivering() throws IOException {
+    SessionKey key = Agent.CLAUDE.key("a");
+    Path launcher = home.resolve("it's $here/sidechat");
+    claude.install(List.of(launcher.toString(), "hook", "--state-dir", home + "/other"));
+    assertThat(collectors.hint(key)).contains("no longer there");
+
+    PrivateFiles.write(launcher, "");
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    assertThat(collectors.hint(key)).contains("another state folder");
+
+    Files.createSymbolicLink(home.resolve("other"), Files.createDirectory(home.resolve("state")));
+    assertThat(collectors.hint(key)).isNull();
+
+    String settings = Files.readString(claude.file());
+    Files.writeString(claude.file(), "{\"disableAllHooks\":true," + settings.substring(1));
+    assertThat(collectors.hint(key)).contains("disableAllHooks");
+    assertThat(collectors.hasHook(key)).isFalse();
+  }
+
+  @Test
+  void doesNotJudgePathsThatTheShellExpands() throws IOException {
+    claude.install(List.of("sidechat", "hook"));
+    String line = "/home/$USER/sidechat hook --state-dir=~/state";
+    Files.writeString(
+        claude.file(), Files.readString(claude.file()).replace("sidechat hook", line));
+    assertThat(collectors.hint(Agent.CLAUDE.key("a"))).isNull();
+  }
+
+  @Test
+  void hintsUntilCodexTrustsTheHook() throws IOException {
+    Installation codex = new Installation(Agent.CODEX, Map.of("HOME", home.toString()));
+    codex.install(List.of("sidechat", "hook"));
+    assertThat(collectors.hint(Agent.CODEX.key("a"))).contains("trust");
+
+    Files.writeString(
+        home.resolve(".codex/config.toml"),
+        "[hooks.state.\"" + codex.file() + ":user_prompt_submit:0:0\"]\ntrusted_hash = \"x\"\n");
+    assertThat(collectors.hint(Agent.CODEX.key("a"))).isNull();
+  }
+
+  @Test
   void hintsOnlyWhenNothingCollects() throws IOException {
     SessionKey codex = Agent.CODEX.key("a");
     assertThat(collectors.hint(SessionKey.parse("push:a"))).isNull();
     assertThat(collectors.hint(SessionKey.parse("openclaw:a"))).contains("OpenClaw");
     assertThat(collectors.hint(Agent.CLAUDE.key("a"))).contains("hook install");
 
-    claude.install(LINE);
+    claude.install(List.of("sidechat", "hook"));
     assertThat(collectors.hint(Agent.CLAUDE.key("a"))).isNull();
     collectors.claim(codex);
     assertThat(collectors.hint(codex)).isNull();
