@@ -34,11 +34,14 @@ public final class AccessToken {
     }
   }
 
+  public static boolean isGiven(Map<String, String> env) {
+    return Environment.value(env, "SIDECHAT_TOKEN") != null;
+  }
+
   /** Makes none, since a new one could not be the running server's. */
   public static String ofRunningServer(Map<String, String> env, Path stateDir) {
-    if (Environment.value(env, "SIDECHAT_TOKEN") == null
-        && !Files.exists(stateDir.resolve("token"))) {
-      throw Failure.invalid("The server was started with SIDECHAT_TOKEN. Set it here too.");
+    if (!isGiven(env) && !Files.exists(stateDir.resolve("token"))) {
+      throw Failure.invalid("The running server's token file is gone. Restart the server.");
     }
     return find(env, stateDir);
   }

@@ -4,7 +4,6 @@ import static io.vertx.core.Future.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.SideChat;
-import dev.sidechat.access.AccessToken;
 import dev.sidechat.jsonrpc.Peer;
 import dev.sidechat.jsonrpc.RpcError;
 import dev.sidechat.rpc.Connection;
@@ -62,9 +61,7 @@ final class Link implements AutoCloseable {
       return openLocal(options, events);
     }
     try {
-      return open(
-          events,
-          link -> link.connect(address, AccessToken.ofRunningServer(System.getenv(), stateDir)));
+      return open(events, link -> link.connect(address, address.token(stateDir)));
     } catch (Failure failure) {
       if (address.equals(ServerAddress.find(stateDir))) {
         throw failure;

@@ -35,6 +35,8 @@ final class Logs extends Formatter {
     LogManager.getLogManager().reset();
     ConsoleHandler handler = new ConsoleHandler();
     handler.setFormatter(new Logs(format));
+    // Vert.x says this of a refused WebSocket, whose failure is reported in its own words.
+    handler.setFilter(record -> !"Connection evicted".equals(record.getMessage()));
     java.util.logging.Logger.getLogger("").addHandler(handler);
   }
 

@@ -2,13 +2,16 @@ package dev.sidechat.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sidechat.access.AccessToken;
 import dev.sidechat.machine.PrivateFiles;
+import dev.sidechat.session.Failure;
 import dev.sidechat.text.Json;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +19,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param startedAt with {@code pid}, tells the server from a later process that got its number
  * @param certificate the file of its TLS certificate, which local clients trust
+ * @param tokenWasGiven it was started with {@code SIDECHAT_TOKEN}, so a token file is not its own
  */
 record ServerAddress(
-    int version, String url, long pid, long startedAt, @Nullable String certificate) {
+    int version,
+    String url,
+    long pid,
+    long startedAt,
+    @Nullable String certificate,
+    boolean tokenWasGiven) {
   private static final int VERSION = 1;
   private static final String FILE = "server.json";
 
   static ServerAddress ofThisProcess(String url, @Nullable String certificate) {
     ProcessHandle self = ProcessHandle.current();
-    return new ServerAddress(VERSION, url, self.pid(), startOf(self), certificate);
+    return new ServerAddress(
+        VERSION, url, self.pid(), startOf(self), certificate, AccessToken.isGiven(System.getenv()));
   }
 
   /** Null unless its process is still alive, so that no token goes to whatever took the port. */
@@ -53,6 +63,14 @@ record ServerAddress(
     if (equals(find(stateDir))) {
       Files.deleteIfExists(stateDir.resolve(FILE));
     }
+  }
+
+  String token(Path stateDir) {
+    Map<String, String> env = System.getenv();
+    if (tokenWasGiven && !AccessToken.isGiven(env)) {
+      throw Failure.invalid("The server was started with SIDECHAT_TOKEN. Set it here too.");
+    }
+    return AccessToken.ofRunningServer(env, stateDir);
   }
 
   String pageUrl(String token) {

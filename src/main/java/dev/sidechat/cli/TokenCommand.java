@@ -48,11 +48,12 @@ final class TokenCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     sessions.stream().filter(pattern -> !pattern.endsWith("*")).forEach(SessionKey::parse);
-    Tokens tokens =
-        new Tokens(
-            EventLoops.start(),
-            AccessToken.find(System.getenv(), stateDir.path()),
-            InstantSource.system());
+    ServerAddress server = ServerAddress.find(stateDir.path());
+    String key =
+        server == null
+            ? AccessToken.find(System.getenv(), stateDir.path())
+            : server.token(stateDir.path());
+    Tokens tokens = new Tokens(EventLoops.start(), key, InstantSource.system());
     System.out.println(tokens.mint(user, sessions, scopes, lifetime));
     return 0;
   }

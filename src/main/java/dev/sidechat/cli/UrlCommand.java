@@ -1,6 +1,5 @@
 package dev.sidechat.cli;
 
-import dev.sidechat.access.AccessToken;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import java.util.concurrent.Callable;
@@ -19,8 +18,7 @@ final class UrlCommand implements Callable<Integer> {
           Reason.STORE_UNAVAILABLE,
           "No server is running on " + stateDir.path() + ". Start one with `sidechat`.");
     }
-    System.out.println(
-        address.pageUrl(AccessToken.ofRunningServer(System.getenv(), stateDir.path())));
+    System.out.println(address.pageUrl(address.token(stateDir.path())));
     return 0;
   }
 }
