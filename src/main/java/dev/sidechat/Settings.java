@@ -4,6 +4,7 @@ import dev.sidechat.answer.Quota;
 import dev.sidechat.channel.Channel;
 import dev.sidechat.command.BtwMode;
 import dev.sidechat.context.Contexts;
+import dev.sidechat.machine.Authority;
 import dev.sidechat.machine.Environment;
 import dev.sidechat.model.Model;
 import dev.sidechat.server.EventLoop;
@@ -101,7 +102,7 @@ public final class Settings {
   }
 
   public Settings modelUrl(String url) {
-    modelUrl = url;
+    modelUrl = url("--model-url", url, "http", "https").toString();
     return this;
   }
 
@@ -134,7 +135,12 @@ public final class Settings {
   }
 
   public Settings historyUrl(String url) {
-    historyUrl = url("--history-url", url, "http", "https");
+    URI parsed = url("--history-url", url, "http", "https");
+    if (parsed.getRawAuthority().contains("@")) {
+      throw Failure.invalid(
+          "--history-url may not hold a login. Put a bearer token in SIDECHAT_HISTORY_TOKEN.");
+    }
+    historyUrl = parsed;
     return this;
   }
 
@@ -233,6 +239,9 @@ public final class Settings {
       URI url = new URI(text.strip());
       if (url.getRawAuthority() != null
           && Stream.of(schemes).anyMatch(scheme -> scheme.equalsIgnoreCase(url.getScheme()))) {
+        if (Authority.of(url) == null) {
+          throw Failure.invalid(option + " needs a host, and its port is between 1 and 65535.");
+        }
         return url;
       }
     } catch (URISyntaxException e) {

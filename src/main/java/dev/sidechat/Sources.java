@@ -2,6 +2,7 @@ package dev.sidechat;
 
 import dev.sidechat.machine.Environment;
 import dev.sidechat.memory.Allowance;
+import dev.sidechat.session.Failure;
 import dev.sidechat.session.SessionSource;
 import dev.sidechat.session.UnconfiguredSource;
 import dev.sidechat.source.claude.ClaudeSource;
@@ -13,6 +14,7 @@ import io.vertx.core.Vertx;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The sources that the settings ask for. */
 final class Sources {
@@ -31,7 +33,7 @@ final class Sources {
             : new HttpSource(
                 vertx,
                 settings.historyUrl,
-                Environment.value(env, "SIDECHAT_HISTORY_TOKEN"),
+                token(env, "SIDECHAT_HISTORY_TOKEN"),
                 work,
                 settings.clock,
                 maxBytes));
@@ -50,10 +52,18 @@ final class Sources {
             : new OpenClawSource(
                 vertx,
                 settings.openClawUrl,
-                Environment.value(env, "SIDECHAT_OPENCLAW_TOKEN"),
+                token(env, "SIDECHAT_OPENCLAW_TOKEN"),
                 settings.stateDir(),
                 maxBytes));
     all.addAll(settings.ownSources);
     return all;
+  }
+
+  private static @Nullable String token(Map<String, String> env, String name) {
+    String token = Environment.value(env, name);
+    if (token != null && token.chars().anyMatch(Character::isISOControl)) {
+      throw Failure.invalid(name + " holds a line break or a control character. Set it again.");
+    }
+    return token;
   }
 }

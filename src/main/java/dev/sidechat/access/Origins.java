@@ -2,6 +2,7 @@ package dev.sidechat.access;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sidechat.machine.Authority;
 import dev.sidechat.session.Failure;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -38,15 +39,16 @@ public final class Origins {
   private static String normalise(String typed) {
     try {
       URI url = new URI(typed.strip().toLowerCase(Locale.ROOT));
+      Authority where = Authority.of(url);
       if (url.getScheme() != null
-          && url.getHost() != null
+          && where != null
           && url.getPath().length() <= 1
           && url.getQuery() == null) {
         int standard = url.getScheme().equals("https") ? 443 : 80;
         return url.getScheme()
             + "://"
-            + url.getHost()
-            + (url.getPort() < 0 || url.getPort() == standard ? "" : ":" + url.getPort());
+            + where.host()
+            + (where.port() < 0 || where.port() == standard ? "" : ":" + where.port());
       }
     } catch (URISyntaxException e) {
       // Reported below, like any other text that is no origin.

@@ -6,6 +6,10 @@ import dev.sidechat.channel.Channel;
 import dev.sidechat.channel.discord.Discord;
 import dev.sidechat.channel.telegram.Telegram;
 import dev.sidechat.channel.whatsapp.WhatsApp;
+import dev.sidechat.machine.Authority;
+import dev.sidechat.session.Failure;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +86,9 @@ final class ChannelOptions {
 
   /** Throws invalid params for an app that is only partly set up. */
   List<Channel> channels(Map<String, String> env) {
+    checkPort("--telegram-url", telegramUrl);
+    checkPort("--discord-url", discordUrl);
+    checkPort("--whatsapp-url", whatsappUrl);
     List<Channel> channels = new ArrayList<>();
     String telegramToken = env.get("SIDECHAT_TELEGRAM_TOKEN");
     if (anySet(telegramToken, telegramSenders, telegramGroups, telegramUrl)) {
@@ -115,6 +122,17 @@ final class ChannelOptions {
               whatsappUrl));
     }
     return channels;
+  }
+
+  private static void checkPort(String option, @Nullable String text) {
+    try {
+      URI url = new URI(requireNonNullElse(text, "").strip());
+      if (url.getHost() != null && Authority.of(url) == null) {
+        throw Failure.invalid("The port of " + option + " is between 1 and 65535.");
+      }
+    } catch (URISyntaxException e) {
+      // The app refuses it, with an example of its own.
+    }
   }
 
   private static boolean anySet(@Nullable Object... settings) {

@@ -52,6 +52,9 @@ final class ListenOptions {
 
   /** Throws if listening would be unsafe. */
   HttpServerOptions serverOptions(String token) {
+    if (host.isBlank()) {
+      throw Failure.invalid("--host is blank. Give an address, such as 127.0.0.1.");
+    }
     if (port < 0 || port > 65_535) {
       throw Failure.invalid("--port is between 0 and 65535.");
     }

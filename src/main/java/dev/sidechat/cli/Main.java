@@ -6,6 +6,7 @@ import dev.sidechat.machine.Build;
 import dev.sidechat.session.Failure;
 import dev.sidechat.session.Reason;
 import dev.sidechat.text.Lines;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,10 @@ public final class Main {
 
   public static void main(String[] given) {
     List<String> args = new ArrayList<>(List.of(given));
+    if (!args.isEmpty() && args.get(0).equals("help")) {
+      args.remove(0);
+      args.add(args.isEmpty() || args.get(0).startsWith("-") ? 0 : 1, "--help");
+    }
     if (args.isEmpty()
         || (args.get(0).startsWith("-") && !List.of("-h", "--help").contains(args.get(0)))) {
       args.add(0, DEFAULT_COMMAND);
@@ -80,14 +85,17 @@ public final class Main {
       line.addSubcommand(name, command);
     }
     return line.registerConverter(Duration.class, Units::duration)
+        .registerConverter(Path.class, Units::path)
+        .setInterpolateVariables(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
         .setOverwrittenOptionsAllowed(true)
         .setUsageHelpAutoWidth(false)
         .setUsageHelpWidth(100)
         .setDefaultValueProvider(new EnvironmentDefaults(System.getenv()))
-        .setParameterExceptionHandler((problem, args) -> misused(problem))
-        .setExecutionExceptionHandler((thrown, command, parsed) -> failed(thrown, command));
+        .setParameterExceptionHandler((problem, args) -> misused(problem, List.of(args)))
+        .setExecutionExceptionHandler(
+            (thrown, command, parsed) -> failed(thrown, command, parsed.originalArgs()));
   }
 
   private static Object command(String name) {
@@ -105,17 +113,19 @@ public final class Main {
     };
   }
 
-  private static int misused(ParameterException problem) {
+  private static int misused(ParameterException problem, List<String> args) {
     CommandSpec command = problem.getCommandLine().getCommandSpec();
+    String error = Lines.first(String.valueOf(problem.getMessage()), 300);
     Output.tell(
-        Lines.first(String.valueOf(problem.getMessage()), 300)
-            + " (see `"
-            + command.qualifiedName()
-            + " --help`)");
+        error + " (see `" + command.qualifiedName() + " --help`)" + blame(error, command, args));
     return command.exitCodeOnInvalidInput();
   }
 
-  private static int failed(Exception thrown, CommandLine command) {
+  private static String blame(String error, CommandSpec command, List<String> args) {
+    return new EnvironmentDefaults(System.getenv()).blame(error, command, args);
+  }
+
+  private static int failed(Exception thrown, CommandLine command, List<String> args) {
     if (Exit.underWay()) {
       return Exit.INTERRUPTED;
     }
@@ -127,7 +137,11 @@ public final class Main {
       return Exit.FAILED;
     }
     Failure failure = Exit.failure(thrown);
-    Output.tell(failure.getMessage());
+    boolean misuse =
+        failure.reason() == Reason.INVALID_PARAMS || failure.reason() == Reason.SESSION_NOT_FOUND;
+    Output.tell(
+        failure.getMessage()
+            + (misuse ? blame(failure.getMessage(), command.getCommandSpec(), args) : ""));
     OptionSpec json = command.getCommandSpec().findOption("--json");
     if (json != null && Objects.equals(json.getValue(), true)) {
       Reason reason = failure.reason();

@@ -1,5 +1,6 @@
 package dev.sidechat.cli;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
@@ -8,7 +9,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads durations and sizes as people type them. */
+/** Reads durations, sizes and paths as people type them. */
 final class Units {
   private Units() {}
 
@@ -16,6 +17,14 @@ final class Units {
     Map<String, Long> millis =
         Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
     return Duration.ofMillis(amount(text, millis, "a duration such as 500ms, 90s, 15m or 2h"));
+  }
+
+  /** An empty one, as an unset shell variable leaves, would mean the current folder. */
+  static Path path(String text) {
+    if (text.isBlank()) {
+      throw new TypeConversionException("the path is blank");
+    }
+    return Path.of(text);
   }
 
   /** Plain bytes, or with a binary suffix. */

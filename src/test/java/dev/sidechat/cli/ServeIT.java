@@ -50,11 +50,56 @@ class ServeIT {
       --tls-cert none.pem              | --tls-key
       --allow-origin app.example       | https://
       --history-url ftp://127.0.0.1/x  | --history-url
+      --history-url http://127.0.0.1:99999/x | 65535
+      --history-url http://a:b@127.0.0.1/x   | login
+      --redis-url redis://127.0.0.1:99999    | 65535
+      --openclaw-url ws://127.0.0.1:99999    | 65535
+      --model-url http://my_host:99999       | 65535
+      --telegram-url http://127.0.0.1:99999  | 65535
+      --allow-origin http://a.test:99999     | --allow-origin
+      --state-dir=                     | blank
+      --host=                          | blank
       """)
   void aBadStartGetsOneLineThatSaysWhatToDo(String args, String advice) throws Exception {
     Launched refused = Launched.run(home, NONE, args.split(" "));
     assertThat(refused.exitCode()).isEqualTo(2);
     assertThat(refused.err()).hasLineCount(1).contains(advice);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SIDECHAT_IDLE_EXPIRY, soon",
+    "SIDECHAT_MAX_RUNNING, -1",
+    "SIDECHAT_MODEL, gpt-4",
+    "SIDECHAT_HISTORY_TOKEN, 'to\nken'"
+  })
+  void aBadVariableIsNamed(String name, String value) throws Exception {
+    Launched refused =
+        Launched.run(
+            home, Map.of(name, value), "--port", "0", "--history-url", "http://127.0.0.1/h");
+    assertThat(refused.exitCode()).isEqualTo(2);
+    assertThat(refused.err()).hasLineCount(1).contains(name);
+  }
+
+  @Test
+  void aVariableIsTakenLiterally() throws Exception {
+    Map<String, String> env =
+        Map.of("SIDECHAT_STATE_DIR", home + "/st${x}y$$", "SIDECHAT_TOKEN", "");
+    Launched.run(home, env, "token", "--user", "u", "--session", "*");
+    assertThat(home.resolve("st${x}y$$/token")).exists();
+  }
+
+  @Test
+  void noTokenIsSignedThatTheRunningServerWouldRefuse() throws Exception {
+    Map<String, String> unset = Map.of("SIDECHAT_TOKEN", "");
+    String[] mint = {"token", "--user", "u", "--session", "*"};
+    assertThat(Launched.run(home, unset, mint).exitCode()).isZero();
+    try (Launched server = Launched.serve(home, NONE)) {
+      assertThat(server.url()).isNotEmpty();
+      Launched refused = Launched.run(home, unset, mint);
+      assertThat(refused.out()).isEmpty();
+      assertThat(refused.err()).hasLineCount(1).contains("SIDECHAT_TOKEN");
+    }
   }
 
   @Test
@@ -157,6 +202,7 @@ class ServeIT {
       Launched listed = Launched.run(home, NONE, "sessions", "--json");
       assertThat(listed.exitCode()).as(listed.err()).isZero();
       assertThat(Launched.run(home, Map.of("SIDECHAT_TOKEN", "other"), "sessions").err())
+          .hasLineCount(1)
           .contains("has another token");
     }
   }
