@@ -270,7 +270,25 @@ class CommandLineIT {
       terminal.enter("source <('" + Launched.LAUNCHER + "' completion)");
       terminal.type("sidechat sess\t--he\t\tr\t");
       terminal.awaitText("sidechat sessions --here");
+      terminal.press("C-u");
+      terminal.type("sidechat --log-f\tj\t");
+      terminal.awaitText("sidechat --log-format json");
+      terminal.press("C-u");
+      terminal.type("sidechat hook unin\tcod\t");
+      terminal.awaitText("sidechat hook uninstall codex");
     }
+  }
+
+  @Test
+  void completesWordsInFish() throws Exception {
+    assertThat(run(home, "", "completion", "fish").out())
+        .contains("from hook' -f -a 'install uninstall'", "-l btw -r -f -a 'ask note'");
+  }
+
+  @Test
+  void helpIsACommand() throws Exception {
+    assertThat(run(home, "", "help").out()).contains("Commands:");
+    assertThat(run(home, "", "help", "note").out()).startsWith("Usage: sidechat note");
   }
 
   private ProcessBuilder command(Path folder, String... args) {
