@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 /** {@code sidechat acp}. */
 @Command(
     name = "acp",
-    showEndOfOptionsDelimiterInUsageHelp = true,
+    customSynopsis = "sidechat acp [OPTIONS] -- AGENT [ARG...]",
     description = {
       "Stand between an ACP editor and its agent, adding /btw, /side and /note.",
       "Questions go to the running server; the options say how to answer when there is none."

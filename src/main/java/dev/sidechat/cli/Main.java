@@ -64,7 +64,12 @@ public final class Main {
         CommandSpec.create()
             .name("sidechat")
             .version("sidechat " + Build.version())
-            .mixinStandardHelpOptions(true);
+            .addOption(helpOption())
+            .addOption(
+                OptionSpec.builder("-V", "--version")
+                    .versionHelp(true)
+                    .description("Print the version.")
+                    .build());
     root.usageMessage()
         .description("Ask about a running agent's session without interrupting it.")
         .footer(
@@ -72,15 +77,7 @@ public final class Main {
     CommandLine line = new CommandLine(root);
     for (String name : names) {
       CommandLine command = new CommandLine(command(name));
-      if (command.getCommandSpec().findOption("--help") == null) {
-        command
-            .getCommandSpec()
-            .addOption(
-                OptionSpec.builder("-h", "--help")
-                    .usageHelp(true)
-                    .description("Show this help.")
-                    .build());
-      }
+      command.getCommandSpec().addOption(helpOption());
       command.getCommandSpec().usageMessage().abbreviateSynopsis(true);
       line.addSubcommand(name, command);
     }
@@ -96,6 +93,14 @@ public final class Main {
         .setParameterExceptionHandler((problem, args) -> misused(problem, List.of(args)))
         .setExecutionExceptionHandler(
             (thrown, command, parsed) -> failed(thrown, command, parsed.originalArgs()));
+  }
+
+  /** picocli's standard one is named by variables, which are not expanded here. */
+  private static OptionSpec helpOption() {
+    return OptionSpec.builder("-h", "--help")
+        .usageHelp(true)
+        .description("Show this help.")
+        .build();
   }
 
   private static Object command(String name) {

@@ -287,8 +287,12 @@ class CommandLineIT {
 
   @Test
   void helpIsACommand() throws Exception {
-    assertThat(run(home, "", "help").out()).contains("Commands:");
-    assertThat(run(home, "", "help", "note").out()).startsWith("Usage: sidechat note");
+    assertThat(run(home, "", "help").out())
+        .contains("Commands:", "-h, --help")
+        .doesNotContain("${");
+    assertThat(run(home, "", "help", "acp").out())
+        .startsWith("Usage: sidechat acp")
+        .doesNotContain("${");
   }
 
   private ProcessBuilder command(Path folder, String... args) {
