@@ -43,6 +43,7 @@ class SoakIT {
       rig.model.script(world::answer);
       rig.history = world::serveHistory;
       rig.awaitCalm();
+      await().atMost(Duration.ofMinutes(1)).until(() -> !Vitals.isRehearsing(rig.server.process));
       long sockets = Vitals.sockets(rig.server.process);
       List<Visitor> visitors = visitors(rig);
 

@@ -32,6 +32,15 @@ record Vitals(long heapBytes, long threads, long handles) {
         Long.parseLong(histogram[histogram.length - 1]), threads, handles(jvm).size());
   }
 
+  /** The start's rehearsal has an event loop, and sockets, of its own until it is closed. */
+  static boolean isRehearsing(Process jvm) throws IOException, InterruptedException {
+    return jcmd(jvm, "Thread.print")
+            .lines()
+            .filter(line -> line.startsWith("\"vert.x-eventloop"))
+            .count()
+        > 1;
+  }
+
   static long sockets(Process jvm) throws IOException {
     return handles(jvm).stream().filter(target -> target.startsWith("socket:")).count();
   }
