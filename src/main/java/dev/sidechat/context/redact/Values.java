@@ -58,8 +58,8 @@ final class Values {
   static @Nullable Span read(String text, int from, String name, Kind kind, Place place) {
     int start = skipOpeningQuote(text, from);
     boolean quoted = start > from;
-    Span generated = kind == Kind.PASSWORD && !quoted ? Generated.at(text, start) : null;
-    if (generated != null) {
+    Span generated = kind == Kind.PASSWORD ? Generated.at(text, start) : null;
+    if (generated != null && (!quoted || Chars.isQuote(Chars.at(text, generated.end())))) {
       return generated;
     }
     boolean environment = isEnvironmentName(name);

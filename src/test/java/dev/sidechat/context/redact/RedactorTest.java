@@ -131,6 +131,7 @@ class RedactorTest {
           postgres://app:p@ss@db:5432/shop   | postgres://app:[redacted]@db:5432/shop
           The password is "swordfish".       | The password is "[redacted]".
           DB_PASSWORD=!correct.horse         | DB_PASSWORD=[redacted]
+          password = "-57S:S!E)}ywHbME"      | password = "[redacted]"
           JWT_SECRET=keyboardcat             | JWT_SECRET=[redacted]
           Uid=sa;Pwd=letmein;Pool=1          | Uid=sa;Pwd=[redacted];Pool=1
           mysql --password=letmein shop      | mysql --password=[redacted] shop
