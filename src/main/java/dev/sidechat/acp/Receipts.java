@@ -34,11 +34,7 @@ final class Receipts {
         .update(
             key,
             notes ->
-                notes.stream().map(note -> lost.test(note) ? undelivered(note) : note).toList())
+                notes.stream().map(note -> lost.test(note) ? note.undelivered() : note).toList())
         .onFailure(cause -> Desk.warn(Failure.of(cause).getMessage()));
-  }
-
-  private static Note undelivered(Note note) {
-    return new Note(note.id(), note.text(), note.addedAt(), null);
   }
 }

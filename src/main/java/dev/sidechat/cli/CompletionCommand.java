@@ -45,7 +45,7 @@ final class CompletionCommand implements Callable<Integer> {
   private static CommandSpec asTyped(CommandLine all) {
     CommandSpec root =
         inLowerCase(requireNonNull(all.getSubcommands().get("serve")).getCommandSpec());
-    root.addOption(OptionSpec.builder("-V", "--version").description("Print the version.").build());
+    root.addOption(all.getCommandSpec().findOption("--version").toBuilder().build());
     all.getSubcommands()
         .forEach(
             (name, command) -> root.addSubcommand(name, inLowerCase(command.getCommandSpec())));

@@ -1,5 +1,7 @@
 package dev.sidechat.context;
 
+import static dev.sidechat.text.Substrings.containsAny;
+
 import dev.sidechat.context.search.Query;
 import dev.sidechat.context.status.Landmarks.Mark;
 import dev.sidechat.text.Utf8;
@@ -89,15 +91,6 @@ final class Queries {
 
   private static String start(Inquiry inquiry) {
     return Utf8.head(inquiry.question(), 200).toLowerCase(Locale.ROOT);
-  }
-
-  private static boolean containsAny(String text, List<String> words) {
-    for (String word : words) {
-      if (text.contains(word)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   static Query withoutThread(Inquiry inquiry) {

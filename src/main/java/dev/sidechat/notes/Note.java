@@ -27,6 +27,10 @@ public record Note(
     return pending() ? new Note(id, text, addedAt, now, unconfirmed) : this;
   }
 
+  public Note undelivered() {
+    return new Note(id, text, addedAt, null, unconfirmed);
+  }
+
   Note confirmed() {
     return new Note(id, text, addedAt, deliveredAt);
   }

@@ -1,8 +1,10 @@
 package dev.sidechat.context.redact;
 
+import static dev.sidechat.text.Substrings.containsAny;
+
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Credentials in the places where particular programs take them on a command line. */
@@ -90,6 +92,6 @@ final class Commands {
   }
 
   private static boolean isRunBy(String text, int option, String... programs) {
-    return Stream.of(programs).anyMatch(Chars.lineBefore(text, option)::contains);
+    return containsAny(Chars.lineBefore(text, option), List.of(programs));
   }
 }

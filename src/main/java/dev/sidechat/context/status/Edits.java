@@ -1,5 +1,7 @@
 package dev.sidechat.context.status;
 
+import static dev.sidechat.text.Substrings.containsAny;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.session.Message;
 import dev.sidechat.text.Lines;
@@ -61,14 +63,5 @@ final class Edits {
       return bare.find() ? List.of(bare.group()) : List.of();
     }
     return paths;
-  }
-
-  private static boolean containsAny(String name, List<String> words) {
-    for (String word : words) {
-      if (name.contains(word)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -1,11 +1,12 @@
 package dev.sidechat.context.status;
 
+import static dev.sidechat.text.Substrings.containsAny;
+
 import dev.sidechat.session.Message;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The files that a shell command writes in the usual ways. Scratch files do not count. */
 final class ShellWrites {
@@ -31,10 +32,13 @@ final class ShellWrites {
   private ShellWrites() {}
 
   static List<String> of(Message call) {
-    String command = mayWrite(call.text()) ? ToolInput.command(call) : null;
+    String command = containsAny(call.text(), SIGNS) ? ToolInput.command(call) : null;
+    if (command == null) {
+      return List.of();
+    }
     List<String> paths = new ArrayList<>();
-    @Nullable String documentEnd = null;
-    for (String line : command == null ? List.<String>of() : command.lines().toList()) {
+    String documentEnd = null;
+    for (String line : command.lines().toList()) {
       if (documentEnd != null) {
         documentEnd = line.strip().equals(documentEnd) ? null : documentEnd;
         continue;
@@ -50,14 +54,5 @@ final class ShellWrites {
     }
     paths.removeIf(path -> path.startsWith("/tmp/") || path.endsWith(".log"));
     return paths;
-  }
-
-  private static boolean mayWrite(String input) {
-    for (String sign : SIGNS) {
-      if (input.contains(sign)) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sidechat.context.status;
 
+import static dev.sidechat.text.Substrings.containsAny;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -19,6 +20,9 @@ public final class ToolInput {
 
   private static final List<String> SUBJECT_FIELDS =
       List.of("command", "cmd", "pattern", "query", "url", "description", "subject", "prompt");
+
+  private static final List<String> SHELL_NAMES =
+      List.of("bash", "shell", "exec", "command", "terminal");
 
   private ToolInput() {}
 
@@ -40,12 +44,7 @@ public final class ToolInput {
 
   /** Without parsing the input, since every call of a session is asked. */
   static boolean isShell(Message call) {
-    String name = name(call);
-    return name.contains("bash")
-        || name.contains("shell")
-        || name.contains("exec")
-        || name.contains("command")
-        || name.contains("terminal");
+    return containsAny(name(call), SHELL_NAMES);
   }
 
   /** An input as a person would read it: the command, or else a line for each field. */

@@ -1,6 +1,7 @@
 package dev.sidechat.model.api;
 
 import static dev.sidechat.model.Lenient.tree;
+import static dev.sidechat.text.Substrings.containsAny;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sidechat.model.Failures;
@@ -13,7 +14,6 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -147,7 +147,7 @@ final class Refusal extends RuntimeException {
   }
 
   private static boolean mentions(String said, String... words) {
-    return Arrays.stream(words).anyMatch(said.toLowerCase(Locale.ROOT)::contains);
+    return containsAny(said.toLowerCase(Locale.ROOT), List.of(words));
   }
 
   private static String explanation(String body) {

@@ -55,10 +55,7 @@ public final class QuotesModel implements Model {
     }
     Wording wording = new Wording(status, session);
     List<Topic> topics = inquiry.selection() == null ? Topic.allOf(inquiry.question()) : List.of();
-    boolean noTests = topics.contains(Topic.TESTS) && session.lastTestRun().isEmpty();
-    if (!topics.isEmpty()
-        && !noTests
-        && topics.stream().allMatch(topic -> isKnown(topic, status))) {
+    if (!topics.isEmpty() && topics.stream().allMatch(topic -> isKnown(topic, status, session))) {
       return wording.of(topics);
     }
     List<Topic> touched =
@@ -74,7 +71,9 @@ public final class QuotesModel implements Model {
         && quotes.stream().allMatch(Quote::ofFile)) {
       topics =
           Stream.of(Topic.ERROR, Topic.FILES, Topic.PLAN, Topic.ACTIVITY)
-              .filter(topic -> topic.isMentionedIn(inquiry.question()) && isKnown(topic, status))
+              .filter(
+                  topic ->
+                      topic.isMentionedIn(inquiry.question()) && isKnown(topic, status, session))
               .limit(1)
               .toList();
     }
@@ -86,14 +85,15 @@ public final class QuotesModel implements Model {
       return wording.of(
           topics.equals(List.of(Topic.PLAN)) ? List.of(Topic.PLAN, Topic.ACTIVITY) : topics);
     }
-    List<Topic> known = touched.stream().filter(topic -> isKnown(topic, status)).toList();
+    List<Topic> known = touched.stream().filter(topic -> isKnown(topic, status, session)).toList();
     return "Nothing in the session matches the question. This is where it stands.\n\n"
         + wording.of(known.isEmpty() ? List.of(Topic.SUMMARY) : known);
   }
 
   /** A host may flag no errors and name no edits. Then the words of the session may still tell. */
-  private static boolean isKnown(Topic topic, StatusReport status) {
+  private static boolean isKnown(Topic topic, StatusReport status, Quotations session) {
     return switch (topic) {
+      case TESTS -> !session.lastTestRun().isEmpty();
       case ERROR -> status.lastError() != null;
       case FILES -> !status.files().isEmpty();
       case PLAN -> status.plan() != null;
