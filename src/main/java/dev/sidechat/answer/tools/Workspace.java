@@ -19,7 +19,7 @@ final class Workspace {
           "(?i).*\\.(?:pem|key|p8|p12|pfx|pkcs12|jks|keystore|keytab|kdbx|ppk|gpg|asc|ovpn|env|tfvars"
               + "|tfstate(?:\\.backup)?|tfvars\\.json)"
               + "|id_(?:rsa|dsa|ecdsa|ed25519).*|.*_(?:rsa|dsa|ecdsa|ed25519)|_netrc|htpasswd|kubeconfig"
-              + "|auth\\.json");
+              + "|client_secret.*\\.json|auth\\.json");
 
   /** Source code and documents may be about credentials. Data that is named for them holds them. */
   private static final Pattern DATA_FILE =

@@ -152,6 +152,7 @@ class ToolsTest {
         "app.env.local",
         "credentials.json",
         "credentials-prod.json",
+        "client_secretProd.json",
         "secrets/postgres",
         "secrets.prod.yaml",
         "token.txt",
